@@ -5,7 +5,7 @@ use std::ffi::{CStr, OsStr, OsString, c_char, c_int};
 use std::os::unix::ffi::OsStrExt;
 
 #[global_allocator]
-static ALLOCATOR: rhook::memory::Metered = rhook::memory::Metered;
+static ALLOCATOR: rhook::sys::memory::Metered = rhook::sys::memory::Metered;
 
 #[unsafe(no_mangle)]
 extern "C" fn main(count: c_int, values: *const *const c_char) -> c_int {

@@ -26,7 +26,7 @@ pub fn one(test: &Test, shorthand: &str, verdict: &str) -> Vec<Input> {
 /// calls are left out, as their time is git's, and tasks, as the workflow pack has its own say.
 pub fn commands(test: &Test, is_harmless: bool) -> Vec<(String, String)> {
     let dir = format!("{CHECKOUT}/tests/cases");
-    let files = rhook::files::walk(&dir).unwrap().into_iter().filter(|name| name.ends_with(".jsonl"));
+    let files = rhook::sys::files::walk(&dir).unwrap().into_iter().filter(|name| name.ends_with(".jsonl"));
     let text: String = files.map(|name| fs::read_to_string(format!("{dir}/{name}")).unwrap()).collect();
     let cases = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
     let chosen = cases

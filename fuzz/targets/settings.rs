@@ -1,7 +1,7 @@
 //! A settings file is refused, or an install is exact, idempotent and undone to the byte.
 #![no_main]
 
-use rhook::install::{Blanks, Need, Needs, Registration, Scope, Settings, edit};
+use rhook::agent::claude::install::{Blanks, Need, Needs, Registration, Scope, Settings, edit};
 
 fn registration(events: &[&str]) -> Registration {
     let needs = events.iter().map(|event| (event.to_string(), Need { timeout: 15, ..Need::default() }));

@@ -16,6 +16,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let is_seen = analysis.commands.iter().any(|command| command.name() == "marker");
     assert!(is_seen || matches!(analysis.problem, Some(Problem::Limit(_))), "{analysis:?}");
 
-    let quoted = analyse(&format!("echo {}", rhook::text::shell_quote(text)), &AROUND);
+    let quoted = analyse(&format!("echo {}", rhook::base::text::shell_quote(text)), &AROUND);
     assert!(quoted.problem.is_none() && quoted.commands.len() == 1, "{quoted:?}");
 });

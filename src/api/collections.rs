@@ -91,7 +91,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn json_parse(text: &str) -> Fallible<Dynamic> {
-        let value = crate::protocol::parse_json(text.as_bytes());
+        let value = crate::base::json::parse(text.as_bytes());
         Ok(from_json(&value.map_err(|error| script_error(format!("this is not valid JSON: {error}")))?))
     }
 

@@ -2,7 +2,7 @@ use super::Fallible;
 use super::outputs::{emit, ensure_carried};
 use super::values::to_json;
 use crate::host;
-use crate::outcome::{Channel, Decision, Verdict};
+use crate::model::outcome::{Channel, Decision, Verdict};
 use rhai::Map;
 use rhai::plugin::*;
 use serde_json::Value;
@@ -110,7 +110,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn notify_user(context: NativeCallContext, text: &str) -> Fallible<()> {
-        emit(&context, Channel::Notice, crate::text::printable(text))
+        emit(&context, Channel::Notice, crate::base::text::printable(text))
     }
 
     /// Changes the tool's input: these keys are replaced, or with `()` removed, and the rest stay.

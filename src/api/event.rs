@@ -1,8 +1,8 @@
 use super::Fallible;
 use super::values::{array, from_json, map_from_json};
+use crate::base::text;
 use crate::host::{self, Call};
-use crate::protocol::FIELDS;
-use crate::text;
+use crate::model::FIELDS;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::cell::OnceCell;

@@ -1,7 +1,9 @@
 use super::values::{array, count, or_unit, texts};
 use super::{Fallible, programs};
-use crate::effects::Effect;
-use crate::{files, host, paths, text};
+use crate::base::{paths, text};
+use crate::env::effects::Effect;
+use crate::host;
+use crate::sys::files;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::fs;

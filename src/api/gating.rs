@@ -1,9 +1,10 @@
 use super::Fallible;
 use super::reference::type_name;
 use super::values::{from_json, options};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 use crate::catalog::Tier;
-use crate::diagnostic::Diagnostic;
-use crate::{host, text};
+use crate::host;
 use rhai::plugin::*;
 use rhai::{Map, Position};
 use serde_json::Value;

@@ -1,8 +1,9 @@
 use super::Fallible;
 use super::values::{self, array, or_unit};
-use crate::git::{self, Git, Repo};
+use crate::base::paths;
+use crate::env::git::{self, Git, Repo};
 use crate::host::{self, Run};
-use crate::{files, paths};
+use crate::sys::files;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::time::Instant;

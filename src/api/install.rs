@@ -1,5 +1,6 @@
 use super::values::array;
-use crate::{host, install};
+use crate::agent::claude::install;
+use crate::host;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 

@@ -1,6 +1,6 @@
 use super::values::array;
-use crate::markdown::{self, Outline, with_line_feeds};
-use crate::text::one_line;
+use crate::base::markdown::{self, Outline, with_line_feeds};
+use crate::base::text::one_line;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 

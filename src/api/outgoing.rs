@@ -1,9 +1,11 @@
 use super::Fallible;
 use super::git::git_deadline;
 use super::values::{array, or_unit, texts};
+use crate::base::{paths, pattern};
 use crate::outgoing::{self, Hit, Kind, Part};
 use crate::secrets::{self, Finding, Terms};
-use crate::{files, host, paths, pattern, shell};
+use crate::sys::files;
+use crate::{host, shell};
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::cell::RefCell;

@@ -1,8 +1,8 @@
 use super::Fallible;
 use super::values::{texts, to_json};
 use crate::host;
-use crate::outcome::Channel;
-use crate::protocol::KINDS;
+use crate::model::KINDS;
+use crate::model::outcome::Channel;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use serde_json::{Value, json};

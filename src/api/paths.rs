@@ -1,4 +1,6 @@
-use crate::{files, host, paths};
+use crate::base::paths;
+use crate::host;
+use crate::sys::files;
 use rhai::plugin::*;
 
 #[export_module(manifest)]
@@ -130,6 +132,6 @@ pub mod natives {
     /// assert_eq(rhook_path().file_name(), "rhook");
     /// ```
     pub fn rhook_path() -> String {
-        crate::world::World::rhook_path()
+        crate::env::world::World::rhook_path()
     }
 }

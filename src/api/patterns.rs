@@ -1,7 +1,8 @@
 use super::Fallible;
 use super::values::{or_unit, texts};
-use crate::pattern::{self, Regex};
-use crate::{host, paths};
+use crate::base::paths;
+use crate::base::pattern::{self, Regex};
+use crate::host;
 use rhai::Array;
 use rhai::plugin::*;
 

@@ -1,8 +1,8 @@
 use super::Fallible;
 use super::values::{self, or_unit, texts};
+use crate::base::paths;
 use crate::host::{self, Call};
-use crate::paths;
-use crate::process::{Finished, Program};
+use crate::sys::process::{Finished, Program};
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::cell::RefCell;

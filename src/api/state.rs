@@ -1,8 +1,8 @@
 use super::Fallible;
 use super::values::{count, from_json, to_json};
+use crate::base::text;
+use crate::env::state::{Change, MAX_VALUE_BYTES, Scope, Slot};
 use crate::host::{self, Run};
-use crate::state::{Change, MAX_VALUE_BYTES, Scope, Slot};
-use crate::text;
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
 

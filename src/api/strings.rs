@@ -1,5 +1,5 @@
 use super::values::{array, count};
-use crate::text;
+use crate::base::text;
 use rhai::Array;
 use rhai::plugin::*;
 
@@ -47,7 +47,7 @@ pub mod natives {
     /// assert_eq(" a\n  b ".one_line(), "a b");
     /// ```
     pub fn one_line(text: &str) -> String {
-        crate::text::one_line(text)
+        crate::base::text::one_line(text)
     }
 
     /// The text without `prefix`, if it starts with that.

@@ -1,8 +1,9 @@
 use super::values::{array, options, or_unit};
 use super::{Fallible, script_error};
-use crate::effects::Effect;
+use crate::base::text;
+use crate::env::effects::Effect;
+use crate::host;
 use crate::task::{Criterion, Field, Folder, Lifecycle, Task};
-use crate::{host, text};
 use rhai::plugin::*;
 use rhai::{Array, Map};
 

@@ -1,7 +1,8 @@
 use super::values::{count, from_json, or_unit};
-use crate::protocol::ToolUse;
-use crate::transcript::{self, Record, RecordKind, ToolCall};
-use crate::{host, paths};
+use crate::agent::claude::transcript::{self, Record, RecordKind, ToolCall};
+use crate::base::paths;
+use crate::host;
+use crate::model::ToolUse;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::io;

@@ -2,7 +2,7 @@
 
 use super::event::Payload;
 use super::{Fallible, reference, script_error};
-use crate::text;
+use crate::base::text;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use serde_json::Value;
 

@@ -1,6 +1,7 @@
 use super::Fallible;
 use super::values::{array, texts};
-use crate::{host, workers};
+use crate::agent::claude::workers;
+use crate::host;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 

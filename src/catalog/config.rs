@@ -1,8 +1,9 @@
 //! One `rhook.toml`: which hooks are switched on or off, and a section of settings for each.
 
 use super::Script;
-use crate::diagnostic::Diagnostic;
-use crate::{files, text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::sys::files;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use toml::Spanned;

@@ -1,7 +1,7 @@
 //! Whether a hook runs: profiles, the disabled list and the config's switches.
 
 use super::{Catalog, PACKS, Script, Tier};
-use crate::world::World;
+use crate::env::world::World;
 use std::fmt;
 
 pub const PROFILES: &[(&str, Profile)] =

@@ -1,7 +1,8 @@
 //! The stdlib: embedded modules and data, each of which a file of the same name can replace.
 
 use super::{Origin, Script, Tier};
-use crate::{files, paths};
+use crate::base::paths;
+use crate::sys::files;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -14,9 +14,10 @@ pub use header::{Header, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
 pub use script::{Origin, Script};
 
-use crate::diagnostic::Diagnostic;
-use crate::world::World;
-use crate::{files, paths, text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
+use crate::env::world::World;
+use crate::sys::files;
 use std::fs;
 use std::rc::Rc;
 use trust::Trust;

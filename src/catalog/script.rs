@@ -1,8 +1,9 @@
 //! A hook or a module: its text, its header, and where it came from.
 
 use super::header::Header;
-use crate::diagnostic::Diagnostic;
-use crate::{files, paths, text};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
+use crate::sys::files;
 use std::borrow::Cow;
 
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;

@@ -2,8 +2,8 @@
 
 use super::config::Section;
 use super::{Catalog, Config, Level, PACKS, Script, Tier};
-use crate::diagnostic::Diagnostic;
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 use serde_json::Value;
 use std::time::Duration;
 

@@ -2,8 +2,10 @@
 //! project's rhook files, and lapses when they change.
 
 use super::CONFIG_FILE;
-use crate::world::World;
-use crate::{files, state, text};
+use crate::base::text;
+use crate::env::state;
+use crate::env::world::World;
+use crate::sys::files;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -52,7 +54,7 @@ fn hashes(hooks_dir: &str) -> Result<BTreeMap<String, String>> {
 pub fn check(world: &World, hooks_dir: &str) -> Trust {
     let Some(mut record) = stored(world) else { return Trust::Absent };
     let real_dir = files::real_path(hooks_dir);
-    record.files.retain(|path, _| crate::paths::below(path, &real_dir).is_some());
+    record.files.retain(|path, _| crate::base::paths::below(path, &real_dir).is_some());
     if hashes(hooks_dir).is_ok_and(|now| now == record.files) { Trust::Granted } else { Trust::Lapsed }
 }
 

@@ -5,14 +5,12 @@ mod run;
 mod setup;
 mod task;
 
+use crate::tools::Status;
+use crate::tools::show::BAD;
 use anstream::eprintln;
-use anstyle::{AnsiColor, Style};
 use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::IsTerminal;
-
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// A fast, scriptable hook runner for Claude Code that never fails open
 #[derive(Parser)]
@@ -30,13 +28,6 @@ enum Command {
     #[command(flatten)]
     Authoring(authoring::Command),
     Task(task::Args),
-}
-
-/// How a subcommand that did its job ends. An error always exits with 1.
-#[derive(Clone, Copy, PartialEq)]
-enum Status {
-    Success,
-    FoundFaults,
 }
 
 /// Gives the exit code. It is never 2 by accident, which Claude Code would take as a refusal.
@@ -59,7 +50,7 @@ pub fn main(args: Vec<OsString>) -> i32 {
     match result {
         Ok(status) => (status != Status::Success).into(),
         Err(error) => {
-            eprintln!("{BAD}error{BAD:#}: {}", crate::text::printable(&format!("{error:#}")));
+            eprintln!("{BAD}error{BAD:#}: {}", crate::base::text::printable(&format!("{error:#}")));
             1
         }
     }

@@ -1,15 +1,15 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
+use crate::agent::claude::{self, Claude, Unreadable};
+use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Catalog, Extent};
-use crate::diagnostic::Diagnostic;
-use crate::effects::Effects;
-use crate::failsafe;
+use crate::env::effects::Effects;
+use crate::env::world::World;
 use crate::host::Site;
-use crate::log;
-use crate::outcome::Outcome;
-use crate::protocol::{self, Event, Reply, Unreadable};
-use crate::runtime::{RUNNER, Runner, Selection, fail_closed};
-use crate::world::World;
+use crate::model::outcome::Outcome;
+use crate::model::{Agent, Event};
+use crate::runtime::{RUNNER, Runner, Selection, fail_closed, log};
+use crate::sys::failsafe::{self, Reply};
 use anyhow::anyhow;
 use std::ffi::OsString;
 use std::fs::File;
@@ -56,10 +56,10 @@ pub fn main(args: Result<Args, clap::Error>) -> ! {
     failsafe::arm();
     let _ = catch_unwind(AssertUnwindSafe(|| {
         let cause = format!("no whole event arrived: {}", failsafe::CAUSE);
-        failsafe::prepare(Reply::unreadable(&Unreadable { cause, name: None }), PATIENCE);
+        failsafe::prepare(Claude::unreadable(&Unreadable { cause, name: None }), PATIENCE);
         // SAFETY: nothing else reads stdin. Going round its buffer saves a copy.
         let stdin = std::mem::ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDIN_FILENO) });
-        let event = protocol::read_event(&*stdin).unwrap_or_else(|fault| failsafe::finish(&Reply::unreadable(&fault)));
+        let event = claude::read_event(&*stdin).unwrap_or_else(|fault| failsafe::finish(&Claude::unreadable(&fault)));
         failsafe::prepare(fault_reply(&event, failsafe::CAUSE), PATIENCE);
         match args.map_err(usage_error).and_then(|args| Ok((args, World::real(event.cwd())?))) {
             Ok((args, world)) => answer(&args, world, event),
@@ -70,7 +70,7 @@ pub fn main(args: Result<Args, clap::Error>) -> ! {
 }
 
 fn answer(args: &Args, world: World, event: Event) -> ! {
-    if args.project && crate::install::user_runs_rhook(&world, &event) {
+    if args.project && crate::agent::claude::install::user_runs_rhook(&world, &event) {
         failsafe::finish(&Reply::default());
     }
     let extent = match args.scripts.as_slice() {
@@ -81,9 +81,9 @@ fn answer(args: &Args, world: World, event: Event) -> ! {
     let catalog = Catalog::load(&world, extent);
     let named: Vec<_> = args.scripts.iter().map(|name| catalog.named(&world, name)).collect();
     let selection = if named.is_empty() { Selection::Matching } else { Selection::Named(&named) };
-    let (site, runner) = (Site::new(world, catalog, Effects::real()), Runner::for_hook_process());
+    let (site, runner) = (Site::new(world, catalog, Effects::real()), Runner::for_hook_process(&Claude));
     let judgement = runner.judge(&site, selection, event);
-    let reply = judgement.reply();
+    let reply = judgement.reply(&Claude);
     if log::is_worth_recording(&judgement) {
         // A log that hangs or crashes must leave the verdict as it is.
         failsafe::prepare(reply.clone(), log::PATIENCE);
@@ -101,5 +101,5 @@ fn usage_error(error: clap::Error) -> anyhow::Error {
 fn fault_reply(event: &Event, cause: &str) -> Reply {
     let mut outcome = Outcome::default();
     outcome.fail(RUNNER, Diagnostic::new(cause), fail_closed(event.kind));
-    Reply::new(event, &outcome)
+    Claude.reply(event, &outcome)
 }

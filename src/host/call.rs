@@ -1,10 +1,10 @@
 //! One event at one site, with the work that its hooks share.
 
 use super::{Site, Target, targets};
-use crate::protocol::Event;
+use crate::base::text;
+use crate::env::state::{Change, Scope, Slot};
+use crate::model::Event;
 use crate::shell::{self, Analysis, Surroundings};
-use crate::state::{Change, Scope, Slot};
-use crate::text;
 use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -68,7 +68,7 @@ impl Call {
                 project: world.project_dir(),
                 repository_root: match world.described_repo {
                     Some(_) => |_| None,
-                    None => |dir| Some(crate::git::Repo::find(dir)?.root),
+                    None => |dir| Some(crate::env::git::Repo::find(dir)?.root),
                 },
             },
         )

@@ -2,8 +2,8 @@
 
 use super::{Call, Target};
 use crate::catalog::{Header, Script};
+use crate::env::world::World;
 use crate::shell::Command;
-use crate::world::World;
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;

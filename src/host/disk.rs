@@ -1,7 +1,8 @@
 //! What the disk adds to a target: where its symbolic links lead, and which files its wildcards match.
 
+use crate::base::paths;
 use crate::shell::{Target, name_matches};
-use crate::{files, paths};
+use crate::sys::files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;

@@ -11,10 +11,10 @@ pub use run::{Checkpoint, Run, current, has_overrun};
 pub use targets::Target;
 
 use crate::catalog::{Catalog, Gates, trust};
-use crate::effects::Effects;
+use crate::env::effects::Effects;
+use crate::env::state::Store;
+use crate::env::world::World;
 use crate::secrets::Withheld;
-use crate::state::Store;
-use crate::world::World;
 use std::rc::Rc;
 
 /// Everything that outlasts one event.

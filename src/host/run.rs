@@ -2,8 +2,8 @@
 
 use super::{Call, Site};
 use crate::catalog::Script;
-use crate::memory;
-use crate::outcome::{Decision, Outcome, Verdict};
+use crate::model::outcome::{Decision, Outcome, Verdict};
+use crate::sys::memory;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::{Duration, Instant};

@@ -1,7 +1,7 @@
 //! The files that a tool call acts on, for file tools and shell commands alike.
 
 use super::{Call, disk};
-use crate::paths;
+use crate::base::paths;
 use crate::shell::{self, Action, Command, Target as Fact};
 use std::collections::BTreeSet;
 use std::rc::Rc;

@@ -2,10 +2,11 @@
 
 use super::content::Outgoing;
 use super::earlier::{Earlier, Made};
-use crate::git::{Git, Repo, Result};
+use crate::base::paths;
+use crate::env::git::{Git, Repo, Result};
 use crate::host::Site;
 use crate::shell::{Command, Word};
-use crate::{files, paths};
+use crate::sys::files;
 use std::fs;
 use std::time::Instant;
 use tempfile::TempDir;

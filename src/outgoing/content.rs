@@ -1,7 +1,9 @@
 //! The pieces of outgoing content, and where in them something was found.
 
+use crate::base::text;
 use crate::secrets::{Finding, Scanner};
-use crate::{files, shell, text};
+use crate::shell;
+use crate::sys::files;
 use std::io::{self, Read};
 use std::ops::Range;
 use std::rc::Rc;

@@ -1,7 +1,8 @@
 //! What the commands so far tell about the later ones. Each is looked at once, however long the line.
 
+use crate::base::paths;
 use crate::shell::Command;
-use crate::{files, paths};
+use crate::sys::files;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// How a repository or worktree comes to be.

@@ -1,9 +1,10 @@
 //! What the earlier commands of the line do to files, which the disk does not show yet.
 
 use super::content::Outgoing;
-use crate::git::Repo;
+use crate::base::paths;
+use crate::env::git::Repo;
 use crate::shell::{self, Action, Command, Target, name_matches};
-use crate::{files, paths};
+use crate::sys::files;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::ops::Bound;

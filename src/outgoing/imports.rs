@@ -6,9 +6,10 @@ use super::edits::Edits;
 use super::patch;
 use super::pathspec::Pathspecs;
 use super::refs::Refs;
-use crate::git::{Git, Result};
+use crate::base::paths;
+use crate::env::git::{Git, Result};
 use crate::shell::{self, Command, Word};
-use crate::{files, paths};
+use crate::sys::files;
 
 #[derive(Default)]
 pub struct Imports {

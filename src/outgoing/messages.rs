@@ -3,8 +3,9 @@
 use super::content::{Kind, Outgoing, Part};
 use super::edits::Edits;
 use super::is_commit;
+use crate::base::paths;
 use crate::shell::{self, Action, Command, Word};
-use crate::{files, paths};
+use crate::sys::files;
 
 /// Whether the command has `gh` post text.
 pub fn is_posted(command: &Command) -> bool {

@@ -19,10 +19,11 @@ mod staging;
 
 pub use content::{Hit, Kind, Outgoing, Part};
 
-use crate::git::Result;
+use crate::base::paths;
+use crate::env::git::Result;
 use crate::host::Call;
+use crate::secrets;
 use crate::shell::Command;
-use crate::{paths, secrets};
 use checkout::{Checkout, Place};
 use earlier::Earlier;
 use edits::Edits;

@@ -1,8 +1,8 @@
 //! Tells a moved file from a new one, as git will once both names are staged.
 
 use super::content::{Kind, MAX_BYTES, Part};
-use crate::git::{Git, Result};
-use crate::paths;
+use crate::base::paths;
+use crate::env::git::{Git, Result};
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 

@@ -1,8 +1,8 @@
 //! Reads git's patches as they arrive, keeping the changed lines of text files.
 
 use super::content::{Kind, MAX_BYTES, Outgoing, Part, SNIFFED_BYTES, lossy};
-use crate::git::{Git, Result};
-use crate::paths;
+use crate::base::paths;
+use crate::env::git::{Git, Result};
 use crate::secrets::Scanner;
 use std::mem::take;
 use std::ops::ControlFlow;

@@ -3,9 +3,10 @@
 use super::checkout::Checkout;
 use super::content::Outgoing;
 use super::edits::{Edits, without_links};
-use crate::git::{Git, Result};
+use crate::base::paths;
+use crate::env::git::{Git, Result};
 use crate::shell::{Command, Word};
-use crate::{files, paths};
+use crate::sys::files;
 use std::collections::BTreeMap;
 
 /// Pathspecs as seen from the top of the worktree.

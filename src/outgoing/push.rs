@@ -5,7 +5,7 @@ use super::content::{Kind, Outgoing, Part};
 use super::earlier::Earlier;
 use super::patch;
 use super::refs::{Refs, Tip, Tips};
-use crate::git::{Git, Result};
+use crate::env::git::{Git, Result};
 use crate::shell::{self, Command};
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -1,9 +1,9 @@
 //! What the earlier commands of the line do to branches and tags, in terms of the commits that exist now.
 
 use super::checkout::Checkout;
-use crate::git::{Git, Result};
-use crate::shell::{Command, Flag, Word};
-use crate::{paths, shell};
+use crate::base::paths;
+use crate::env::git::{Git, Result};
+use crate::shell::{self, Command, Flag, Word};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Something that a ref will hold.

@@ -2,10 +2,10 @@
 
 use super::{Interpreter, Startup};
 use crate::api::reference::{self, Signature};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 use crate::catalog::Script;
-use crate::diagnostic::Diagnostic;
 use crate::host::Run;
-use crate::text;
 use rhai::{Engine, EvalAltResult, LexError, ParseError, ParseErrorType, Position};
 
 const NOTHING_HINT: &str =

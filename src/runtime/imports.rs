@@ -1,9 +1,10 @@
 //! `import`: the stdlib first, then files beside the importing script.
 
 use super::engine::Parsed;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
 use crate::catalog::{Catalog, Origin, Script};
-use crate::diagnostic::Diagnostic;
-use crate::{host, paths, text};
+use crate::host;
 use rhai::{Engine, EvalAltResult, Module, ModuleResolver, Position, Scope};
 use std::rc::Rc;
 
@@ -65,8 +66,9 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
         }
     }
     let modules = catalog.library.modules_below("", hook);
-    let siblings =
-        paths::parent(&importer.path).filter(|dir| dir.starts_with('/')).and_then(|dir| crate::files::walk(dir).ok());
+    let siblings = paths::parent(&importer.path)
+        .filter(|dir| dir.starts_with('/'))
+        .and_then(|dir| crate::sys::files::walk(dir).ok());
     let siblings = siblings.iter().flatten().filter_map(|file| file.strip_suffix(".rhai"));
     let hint = text::did_you_mean(bare, modules.iter().map(|(name, _)| name.as_str()).chain(siblings));
     Err(Diagnostic::new(format!("there is no module `{name}` in the stdlib or beside this script")).hint(hint))
@@ -74,5 +76,5 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
 
 fn is_covered_by_trust(catalog: &Catalog, path: &str) -> bool {
     let inside = catalog.project.as_ref().and_then(|project| paths::below(path, &project.dir));
-    inside.is_some_and(crate::files::is_walked)
+    inside.is_some_and(crate::sys::files::is_walked)
 }

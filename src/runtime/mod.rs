@@ -5,6 +5,7 @@ mod explain;
 mod functions;
 mod imports;
 mod judge;
+pub mod log;
 mod result;
 
 pub use engine::{Interpreter, Startup};

@@ -1,8 +1,8 @@
 //! Catches a script that returns its verdict, as hooks in other languages do. The value would be
 //! ignored, and the guard would be off in silence.
 
+use crate::base::diagnostic::Diagnostic;
 use crate::catalog::Script;
-use crate::diagnostic::Diagnostic;
 use rhai::{AST, ASTFlags, ASTNode, Dynamic, Expr, FnCallExpr, Position, ScriptFuncPayload, Stmt};
 
 pub fn check(value: &Dynamic, ast: &AST, script: &Script) -> Result<(), Diagnostic> {

@@ -1,8 +1,8 @@
 //! Names for values that must not be shown or stored.
 
+use crate::base::text;
+use crate::env::state::{Change, Scope, Slot};
 use crate::host::Site;
-use crate::state::{Change, Scope, Slot};
-use crate::text;
 use std::sync::LazyLock;
 
 /// 16 hex digits that stand for `value`. The user's own key keeps anyone else from testing guesses against them.

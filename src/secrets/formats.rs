@@ -2,7 +2,7 @@
 
 use super::prefixes::{GRAM, Prefix};
 use super::scanner::byte_regex;
-use crate::pattern::Regex;
+use crate::base::pattern::Regex;
 
 pub const PLACEHOLDER: &str = "placeholder";
 const MAX_PREFIXES: usize = 2000;

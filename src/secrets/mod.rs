@@ -13,8 +13,8 @@ pub use terms::Terms;
 pub use withheld::Withheld;
 
 use crate::catalog::Library;
-use crate::files;
 use crate::host::Site;
+use crate::sys::files;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -27,7 +27,7 @@ pub fn scanner(site: &Site) -> Result<Rc<Scanner>, String> {
     let path = format!("{dir}/{FORMATS_FILE}");
     let added =
         files::optional(files::read_text(&path, 1 << 20)).map_err(|error| format!("cannot read {path}: {error}"))?;
-    let added = crate::text::with_unix_line_ends(added.unwrap_or_default());
+    let added = crate::base::text::with_unix_line_ends(added.unwrap_or_default());
     with_formats(&added).map_err(|error| format!("{path}:{error}"))
 }
 

@@ -2,7 +2,7 @@
 
 use super::formats::{Line, PLACEHOLDER};
 use super::prefixes::Prefixes;
-use crate::pattern::Regex;
+use crate::base::pattern::Regex;
 use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;

@@ -7,7 +7,7 @@ use super::options::{self, Flag};
 use super::programs::Role;
 use super::target::{Action, Target};
 use super::word::{self, Word};
-use crate::paths;
+use crate::base::paths;
 
 /// Something a command does, however it is spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

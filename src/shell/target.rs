@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::syntax::braces;
 use super::word::{self, Word};
-use crate::paths;
+use crate::base::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

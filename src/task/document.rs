@@ -1,8 +1,8 @@
 //! What the text of a task file says, and where it says it.
 
-use crate::diagnostic::Diagnostic;
-use crate::markdown::{Outline, Section, with_line_feeds};
-use crate::text::one_line;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::markdown::{Outline, Section, with_line_feeds};
+use crate::base::text::one_line;
 use std::ops::Range;
 
 /// Emphasis and quotes that people put around a field's name or a state.

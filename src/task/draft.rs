@@ -1,9 +1,9 @@
 //! A new task, from the command line or from an issue.
 
 use super::document::{Document, Field, is_about_criteria};
-use crate::diagnostic::Diagnostic;
-use crate::markdown::{Outline, with_line_feeds};
-use crate::text::one_line;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::markdown::{Outline, with_line_feeds};
+use crate::base::text::one_line;
 
 /// A task that has no file yet.
 #[derive(Default)]

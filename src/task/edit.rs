@@ -2,8 +2,8 @@
 
 use super::document::{Document, Field, is_state_word};
 use super::{MAX_BYTES, MAX_CRITERIA, MAX_LOG_LINES};
-use crate::diagnostic::Diagnostic;
-use crate::text::one_line;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::one_line;
 use std::ops::Range;
 
 impl Document {

@@ -1,8 +1,9 @@
 //! A worktree's `.rhook/tasks`: the task files, the name of the active one, and the archive.
 
 use super::{Document, MAX_BYTES, MAX_FINISHED_TASKS};
-use crate::world::World;
-use crate::{files, paths, text};
+use crate::base::{paths, text};
+use crate::env::world::World;
+use crate::sys::files;
 use anyhow::{Context, Result, bail, ensure};
 use std::fs::{self, File};
 use std::io::Write;

@@ -1,9 +1,10 @@
 //! The states and legal moves, read from the module that the hooks import too.
 
 use super::document::{Document, is_state_word, state_name};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
 use crate::catalog::Script;
-use crate::diagnostic::Diagnostic;
-use crate::{host, text};
+use crate::host;
 use rhai::{Array, Engine, EvalAltResult, Map, Module, Position};
 use std::collections::BTreeMap;
 

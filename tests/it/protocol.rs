@@ -24,7 +24,7 @@ fn every_recorded_payload_runs() {
 
 #[test]
 fn each_output_takes_the_shape_of_its_event() {
-    let specific = |name: &str, fields: Value| json!({ "hookSpecificOutput": rhook::protocol::sample::overlaid(json!({ "hookEventName": name }), fields) });
+    let specific = |name: &str, fields: Value| json!({ "hookSpecificOutput": rhook::model::sample::overlaid(json!({ "hookEventName": name }), fields) });
     let said = "[guard.rhai] x";
     let decision = |verdict| json!({ "permissionDecision": verdict, "permissionDecisionReason": said });
     let blocked = json!({ "decision": "block", "reason": said });

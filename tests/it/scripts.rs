@@ -180,7 +180,7 @@ fn long_texts_match_as_short_ones_do() {
     let mut random = fastrand::Rng::with_seed(2);
     for pattern in [r"\w+", r"a.b", r"[^a]b", r"(?i)B\b", r"\s*", r"é|(a)(b)?", r"(?m)^a+$", r"\.\S"] {
         let (ours, reference) =
-            (rhook::pattern::Regex::cached(pattern).unwrap(), regex_lite::Regex::new(pattern).unwrap());
+            (rhook::base::pattern::Regex::cached(pattern).unwrap(), regex_lite::Regex::new(pattern).unwrap());
         for alphabet in ["ab. \n", "ab. \né😀"] {
             let alphabet: Vec<char> = alphabet.chars().collect();
             let text: String = (0..5000).map(|_| alphabet[random.usize(..alphabet.len())]).collect();

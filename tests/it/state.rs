@@ -8,7 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 const COUNTER: &str = r#"context(`${state_update(command(), "count", |old| (old ?? 0) + 1)}`);"#;
 
 fn state_files(test: &Test) -> Vec<String> {
-    rhook::files::walk(test.path("~/.local/state/rhook/projects").to_str().unwrap()).unwrap()
+    rhook::sys::files::walk(test.path("~/.local/state/rhook/projects").to_str().unwrap()).unwrap()
 }
 
 #[test]

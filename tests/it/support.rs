@@ -1,6 +1,6 @@
 //! Runs the real binary in a throwaway home and project, with a cleared environment.
 
-use rhook::protocol::sample;
+use rhook::model::sample;
 use serde_json::Value;
 use std::io::Write;
 use std::os::unix::fs::PermissionsExt;

@@ -4,9 +4,10 @@ pub mod targets;
 
 use super::Fallible;
 use super::values::{or_unit, texts};
+use crate::base::{paths, text};
 use crate::host;
 use crate::shell::{self, Effect, Problem, Word};
-use crate::{files, paths, text};
+use crate::sys::files;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::io::Read;

@@ -1,8 +1,8 @@
 //! The files that a tool call or a command acts on.
 
 use super::{Command, Fallible, any_of};
+use crate::base::pattern;
 use crate::host::{self, Target};
-use crate::pattern;
 use crate::shell::{self, Action, Target as Fact};
 use rhai::Array;
 use rhai::plugin::*;

@@ -2,9 +2,9 @@
 
 use super::choose;
 use super::lines::{doc_comment, entry, lines_with_ends};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::split_word;
 use crate::catalog::Script;
-use crate::diagnostic::Diagnostic;
-use crate::text::split_word;
 use serde_json::Value;
 
 /// What a rule does when it fires, from the mildest up.

@@ -1,8 +1,8 @@
 //! Finds the entries among a script's opening lines, and tells mistyped ones from prose.
 
-use crate::diagnostic::Diagnostic;
-use crate::protocol::Kind;
-use crate::text;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::model::Kind;
 
 const KEYS: &[&str] = &[
     "id", "tier", "on", "programs", "effects", "files", "modules", "on_error", "timeout", "order", "example",

@@ -5,10 +5,10 @@ mod lines;
 
 pub use declarations::{Level, RuleSpec, SettingSpec};
 
-use crate::diagnostic::Diagnostic;
-use crate::protocol::Matcher;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::{self, split_word};
+use crate::model::Matcher;
 use crate::shell::{Action, Command, Effect};
-use crate::text::{self, split_word};
 use lines::{check_prose, doc_comment, entry, opening_lines, stray_entry};
 use std::time::Duration;
 
@@ -58,7 +58,7 @@ impl Files {
         }
         let check = |glob: &str| match glob.split('/').next().filter(|name| name.starts_with('$')) {
             Some(name) => choose("place", name, &[("$config_dir", ()), ("$state_dir", ()), ("$rhook_path", ())]),
-            None => crate::pattern::checked_glob(glob).map(drop).map_err(Diagnostic::new),
+            None => crate::base::pattern::checked_glob(glob).map(drop).map_err(Diagnostic::new),
         };
         globs.split_whitespace().try_for_each(check).map(|()| files)
     }

@@ -1,15 +1,13 @@
-use super::rehearsal;
-use super::show::{self, FAINT, HEADING, one_line};
-use crate::cli::Status;
-use crate::log::{self, Entry, Finding, Log};
-use crate::paths;
-use crate::protocol::KINDS;
-use crate::text;
-use crate::world::World;
+use crate::base::{paths, text};
+use crate::env::world::World;
+use crate::model::KINDS;
+use crate::runtime::log::{self, Entry, Finding, Log};
+use crate::tools::show::{self, FAINT, HEADING, one_line};
+use crate::tools::{Status, rehearsal, since};
 use anstream::{eprintln, println};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
-use jiff::{Span, Timestamp, ZonedDateTime, civil::DateTime, tz::TimeZone};
+use jiff::{Timestamp, tz::TimeZone};
 use serde_json::json;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,7 +37,7 @@ pub struct Args {
     #[arg(long, value_name = "ID")]
     session: Option<String>,
     /// Only the last while (30m, 2h, 7d), or from a date or time on (2027-01-31)
-    #[arg(long, value_name = "WHEN", value_parser = parse_since)]
+    #[arg(long, value_name = "WHEN", value_parser = since::parse)]
     since: Option<Timestamp>,
     /// Only events in this project
     #[arg(long)]
@@ -57,7 +55,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<Status> {
     let world = World::real(Some(&rehearsal::current_dir()?))?;
-    let log = read(&world)?;
+    let log = Log::of(&world)?;
     if log.unreadable > 0 {
         eprintln!("Skipped {} of the log that could not be read.", text::count(log.unreadable, "line"));
     }
@@ -79,10 +77,6 @@ pub fn main(args: Args) -> Result<Status> {
         shown.iter().for_each(|(number, entry)| print_entry(*number, entry));
     }
     Ok(Status::Success)
-}
-
-pub fn read(world: &World) -> Result<Log> {
-    Log::read(&world.state_dir).with_context(|| format!("cannot read the log in {}", world.state_dir))
 }
 
 impl Args {
@@ -139,12 +133,4 @@ fn print_counts<'a>(entries: impl Iterator<Item = &'a Entry>, args: &Args) {
             println!("{count:>6}  {}  {:width$}  {rule}", show::verdict(verdict, 7), one_line(hook));
         }
     }
-}
-
-/// A while before now, an instant, or a local date or time.
-pub fn parse_since(text: &str) -> Result<Timestamp, String> {
-    let ago = || ZonedDateTime::now().checked_sub(text.parse::<Span>().ok()?.abs()).ok();
-    let local = || text.parse::<DateTime>().ok()?.to_zoned_datetime(TimeZone::system()).ok();
-    let parsed = text.parse().ok().or_else(|| ago().or_else(local).map(|time| time.timestamp()));
-    parsed.ok_or_else(|| "write a while, as in 30m, 2h or 7d, or a date, as in 2027-01-31".to_owned())
 }

@@ -1,19 +1,12 @@
 //! The commands for writing and debugging hooks.
 
-mod check;
-mod docs;
 mod log;
 mod new;
-mod rehearsal;
-mod repl;
-mod replay;
-mod report;
-mod scaffold;
-mod show;
 mod test;
 mod try_event;
 
-use super::{Cli, Status};
+use super::Cli;
+use crate::tools::{Status, check, docs, repl, replay};
 use anyhow::Result;
 use clap::CommandFactory;
 use std::io::Write;

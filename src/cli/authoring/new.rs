@@ -1,10 +1,10 @@
-use super::{rehearsal, scaffold};
+use crate::agent::claude::install::Scope;
+use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent, Origin, Script, is_hook_file, project_hook_dirs};
-use crate::cli::{Status, setup};
-use crate::install::Scope;
-use crate::protocol::Matcher;
-use crate::world::World;
-use crate::{paths, text};
+use crate::cli::setup;
+use crate::env::world::World;
+use crate::model::Matcher;
+use crate::tools::{Status, rehearsal, scaffold};
 use anstream::{print, println};
 use anyhow::{Context, Result, bail};
 use std::fs;

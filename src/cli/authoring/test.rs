@@ -1,9 +1,10 @@
-use super::rehearsal::{self, Conditions, Scripts, Target};
 use crate::catalog::{Catalog, Library, Origin, Script};
-use crate::cli::{BAD, GOOD, Status};
-use crate::files;
 use crate::runtime::Runner;
-use crate::testing::{self, Results};
+use crate::sys::files;
+use crate::tools::Status;
+use crate::tools::rehearsal::{self, Conditions, Scripts, Target};
+use crate::tools::show::{BAD, GOOD};
+use crate::tools::testing::{self, Results};
 use anstream::println;
 use anyhow::{Context, Result, bail};
 use std::io::Read;

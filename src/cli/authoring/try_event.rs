@@ -1,9 +1,8 @@
-use super::rehearsal::{self, Conditions, Scripts};
-use super::report::Report;
-use super::show;
-use crate::cli::Status;
-use crate::protocol::sample;
+use crate::model::sample;
 use crate::runtime::Runner;
+use crate::tools::rehearsal::{self, Conditions, Scripts};
+use crate::tools::report::Report;
+use crate::tools::{Status, show};
 use anstream::println;
 use anyhow::Result;
 

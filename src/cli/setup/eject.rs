@@ -1,9 +1,9 @@
 use super::install::update_after;
 use super::{say, switch};
+use crate::agent::claude::install::{self, Change, Scope};
+use crate::base::text;
 use crate::catalog::{Catalog, Extent, Origin, Script, Skip, Tier};
-use crate::install::{self, Change, Scope};
-use crate::text;
-use crate::world::World;
+use crate::env::world::World;
 use anyhow::{Result, bail, ensure};
 
 #[derive(clap::Args)]

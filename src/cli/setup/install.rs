@@ -1,8 +1,9 @@
-use super::{Status, doctor, say, switch};
+use super::{say, switch};
+use crate::agent::claude::install::{self, Change, Plan, Scope, Switches};
+use crate::base::text;
 use crate::catalog::{Catalog, Extent, PACKS, Tier};
-use crate::install::{self, Change, Plan, Scope, Switches};
-use crate::text;
-use crate::world::World;
+use crate::env::world::World;
+use crate::tools::{Status, doctor};
 use anyhow::{Context, Result, bail};
 
 #[derive(clap::Args)]

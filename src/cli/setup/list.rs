@@ -1,10 +1,11 @@
 use super::install::warn_unless_installed;
-use super::{Status, say};
+use super::say;
+use crate::agent::claude::install::Scope;
 use crate::catalog::trust::Trust;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Skip};
-use crate::install::Scope;
-use crate::lint::Linter;
-use crate::world::World;
+use crate::env::world::World;
+use crate::tools::Status;
+use crate::tools::lint::Linter;
 use anyhow::Result;
 use serde::Serialize;
 use std::rc::Rc;

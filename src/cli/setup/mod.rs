@@ -1,16 +1,15 @@
 //! The commands that decide what runs, and the one that checks it.
 
-mod doctor;
 mod eject;
 mod install;
 mod list;
 mod switch;
 mod trust;
 
-use super::Status;
-use crate::install::Scope;
-use crate::text::printable;
-use crate::world::World;
+use crate::agent::claude::install::Scope;
+use crate::base::text::printable;
+use crate::env::world::World;
+use crate::tools::{Status, doctor};
 use anyhow::Result;
 
 #[derive(clap::Subcommand)]
@@ -50,7 +49,7 @@ pub(super) fn main(command: Command) -> Result<Status> {
 
 /// Has Claude Code send the events of a script that was just written to a hooks folder.
 pub(super) fn register_new_hook(world: &World, is_project: bool) -> Result<()> {
-    let _lock = crate::install::lock(world)?;
+    let _lock = crate::agent::claude::install::lock(world)?;
     install::update_after(world, Scope::chosen(world, is_project)?)?;
     install::warn_unless_installed(world);
     Ok(())

@@ -1,9 +1,9 @@
 use super::install::{update_after, warn_unless_installed};
 use super::{say, trust};
+use crate::agent::claude::install::{self, Change, Scope, Switches};
+use crate::base::text;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Tier};
-use crate::install::{self, Change, Scope, Switches};
-use crate::text;
-use crate::world::World;
+use crate::env::world::World;
 use anyhow::{Result, anyhow, bail};
 use std::rc::Rc;
 

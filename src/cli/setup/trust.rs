@@ -1,10 +1,10 @@
 use super::{install::update_after, say};
+use crate::agent::claude::install::{self, Scope};
+use crate::base::paths;
 use crate::catalog::{Catalog, Extent, trust};
-use crate::effects::Effects;
+use crate::env::effects::Effects;
+use crate::env::world::World;
 use crate::host::Site;
-use crate::install::{self, Scope};
-use crate::paths;
-use crate::world::World;
 use anyhow::Result;
 
 #[derive(clap::Args)]

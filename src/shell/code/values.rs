@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Language;
 use super::tokens::Token::{self, Name, Symbol, Text};
-use crate::paths;
+use crate::base::paths;
 use crate::shell::Surroundings;
 use crate::shell::syntax::pieces::name_length;
 use crate::shell::syntax::unescape;

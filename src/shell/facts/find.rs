@@ -63,7 +63,7 @@ fn find(args: &[Word]) -> Search {
             }
             "-name" | "-iname" | "-path" | "-ipath" | "-wholename" => {
                 let pattern = words.next().map_or("", |pattern| &pattern.text);
-                let name = crate::paths::file_name(pattern);
+                let name = crate::base::paths::file_name(pattern);
                 filter.is_narrow |= is_positive && name != pattern && !pattern.trim_matches(['.', '/', '*']).is_empty();
                 filter.name = filter.name.take().or((is_positive && name != "*").then(|| name.to_owned()));
             }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::embedded::{embedded_scripts, sent_script};
 use super::find;
-use crate::paths;
+use crate::base::paths;
 use crate::shell::Surroundings;
 use crate::shell::code::Language;
 use crate::shell::command::Command;

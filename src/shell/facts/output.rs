@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{find, network};
-use crate::paths;
+use crate::base::paths;
 use crate::shell::Surroundings;
 use crate::shell::command::Command;
 use crate::shell::programs::Role;

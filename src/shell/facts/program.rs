@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::embedded::recipes;
 use super::launch::{Launch, Run, if_shell};
-use crate::paths;
+use crate::base::paths;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
 use crate::shell::programs::{self, Role};

@@ -2,7 +2,7 @@
 
 use super::find;
 use super::network::is_remote_path;
-use crate::paths;
+use crate::base::paths;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
 use crate::shell::programs::Role;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Walker;
-use crate::paths;
+use crate::base::paths;
 use crate::shell::MAX_COMMAND_BYTES;
 use crate::shell::syntax::braces::{self, CLOSE, COMMA, OPEN, WILDCARD};
 use crate::shell::syntax::pieces::{Piece, Pieces, Quoting};

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Walker, append_bounded};
-use crate::paths;
+use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::facts::{self, Place};
 use crate::shell::target::{Action, Target, resolve};

@@ -1,7 +1,7 @@
 //! The values of `$name` and `${name...}`.
 
 use super::Walker;
-use crate::paths;
+use crate::base::paths;
 use crate::shell::pattern::wildcard_match;
 use crate::shell::syntax::pieces::{Quoting, name_length};
 use crate::shell::word::{SOME_NAME, Word};

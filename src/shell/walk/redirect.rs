@@ -6,12 +6,11 @@ use rable::{Node, NodeKind};
 
 use super::Walker;
 use super::expand::CONSUMER;
-use crate::shell::Problem;
 use crate::shell::command::{Command, Effect, Redirect};
-use crate::shell::facts;
 use crate::shell::syntax::raw;
 use crate::shell::target::{Action, Target};
 use crate::shell::word::{FETCHED, SESSION, Word};
+use crate::shell::{Problem, facts};
 
 /// The redirections of one command, worked out.
 #[derive(Default)]

@@ -1,5 +1,5 @@
 use crate::support::Test;
-use rhook::protocol::KINDS;
+use rhook::model::KINDS;
 use serde_json::json;
 
 #[test]

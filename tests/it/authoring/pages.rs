@@ -2,7 +2,7 @@
 
 use crate::support::{CHECKOUT, Test};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-use rhook::files;
+use rhook::sys::files;
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{CHECKOUT}/{path}")).unwrap()

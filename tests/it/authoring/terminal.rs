@@ -138,7 +138,7 @@ fn text_from_an_event_cannot_steer_the_terminal() {
     for args in commands {
         let output =
             test.rhook_with(args, format!(":why\n:event\n:logged\ncommand()\ncommands()\n{code}\n")).shows("title");
-        let colour = rhook::pattern::Regex::cached("\x1b\\[[0-9;]*m").unwrap();
+        let colour = rhook::base::pattern::Regex::cached("\x1b\\[[0-9;]*m").unwrap();
         let text = colour.replace_all(&format!("{}{}", output.stdout, output.stderr), "");
         assert!(!text.contains(|c: char| (c.is_control() && c != '\n') || c == '\u{202e}'), "{args:?}: {text:?}");
     }

@@ -1,6 +1,6 @@
 use super::{EFFECTS, HEADER};
 use crate::support::Test;
-use rhook::pattern::Regex;
+use rhook::base::pattern::Regex;
 use serde_json::{Value, json};
 
 #[test]

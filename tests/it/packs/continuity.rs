@@ -9,7 +9,7 @@ use std::path::PathBuf;
 const PROMPT: &str = "Those are my private words";
 
 fn token() -> String {
-    format!("ghp{}", format_args!("_{}", &rhook::text::sha256("made up")[..36]))
+    format!("ghp{}", format_args!("_{}", &rhook::base::text::sha256("made up")[..36]))
 }
 
 /// The transcript of a turn with an edit, a failure and a rejection, and secrets wherever they can be.

@@ -181,7 +181,7 @@ fn concluding_a_merge_scans_what_is_not_published() {
 fn any_file_name_is_read_and_shown_as_text() {
     for name in ["a b.txt", "b/a b/c", "é\"\\.txt", "[id]/:x*", "-n", "tab\tline\n\u{1b}[31m"] {
         let test = Test::published(SECRET_SCAN).file(name, token());
-        let shown = format!("in {}:1 ", rhook::text::printable(name).replace('\n', "\\n"));
+        let shown = format!("in {}:1 ", rhook::base::text::printable(name).replace('\n', "\\n"));
         test.judge("git add . && git commit").denied(&shown);
         test.sh("git add .");
         test.judge("git commit").denied(&shown);

@@ -1,7 +1,7 @@
 //! The editors of settings and config, on generated documents in every layout.
 
 use fastrand::Rng;
-use rhook::install::{Blanks, Need, Needs, Registration, Scope, Settings, Switches, edit};
+use rhook::agent::claude::install::{Blanks, Need, Needs, Registration, Scope, Settings, Switches, edit};
 use serde_json::{Value, json};
 
 const EVENTS: [&str; 4] = ["PreToolUse", "Stop", "SessionEnd", "Notification"];

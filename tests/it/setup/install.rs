@@ -1,6 +1,6 @@
 use super::{CONFIG, PROJECT_SETTINGS, SETTINGS, handler, listener};
 use crate::support::{RHOOK, Test};
-use rhook::install::Change;
+use rhook::agent::claude::install::Change;
 use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -188,7 +188,7 @@ fn a_dry_run_shows_the_diff_and_writes_nothing() {
         .success()
         .mentions("+enable = [\"quality\"]")
         .mentions("+        \"PreToolUse\": [");
-    assert_eq!(rhook::files::walk(test.path("~/.claude").to_str().unwrap()).unwrap(), ["settings.json"]);
+    assert_eq!(rhook::sys::files::walk(test.path("~/.claude").to_str().unwrap()).unwrap(), ["settings.json"]);
     assert!(test.read(SETTINGS) == FOREIGN && !test.path("~/.local").exists());
 }
 

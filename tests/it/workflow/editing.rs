@@ -98,7 +98,7 @@ fn edits_do_what_they_say_and_keep_every_other_line() {
                 _ => {
                     state = pick(rng, STATES);
                     let moved = task.with_move(state, &words, "2026-02-01T10:00:00Z");
-                    moved.inspect(|moved| assert_eq!(moved.reason(), rhook::text::one_line(&words)))
+                    moved.inspect(|moved| assert_eq!(moved.reason(), rhook::base::text::one_line(&words)))
                 }
             };
             task = edited.unwrap_or_else(|error| panic!("{seed}: {error}\n{words:?}\n{:?}", task.text()));

@@ -13,7 +13,7 @@ const ALL_PACKS: &str = "enable = [\"quality\", \"continuity\", \"workflow\"]\n"
 /// Each file below these folders of the checkout, with its text.
 fn sources(folders: &[&str]) -> Vec<(String, String)> {
     let paths = folders.iter().flat_map(|folder| {
-        rhook::files::walk(&format!("{CHECKOUT}/{folder}"))
+        rhook::sys::files::walk(&format!("{CHECKOUT}/{folder}"))
             .unwrap()
             .into_iter()
             .map(move |file| format!("{folder}/{file}"))

@@ -1,0 +1,181 @@
+//! Edits JSON text in place, so that every byte outside the edit stays as its owner wrote it.
+
+use crate::base::json;
+use serde::Serialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+use std::ops::Range;
+
+const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
+
+/// Valid JSON. A path is a list of keys and array positions; one that leads nowhere edits nothing.
+pub(super) struct Document {
+    pub text: String,
+    newline: &'static str,
+    /// One level of indentation, or none in a document of one line.
+    indent: Option<String>,
+}
+
+/// A member of an object, or an element of an array under its position.
+pub(super) struct Item {
+    name: String,
+    /// Where the key starts, if there is one.
+    start: usize,
+    value: Range<usize>,
+}
+
+impl Document {
+    pub fn new(text: String) -> Self {
+        let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let mut document = Self { text, newline, indent: None };
+        document.indent = match document.items(document.root()).first() {
+            Some(first) => document.starts_line(first.start).then(|| document.margin(first.start).to_owned()),
+            None => Some("  ".to_owned()),
+        };
+        document
+    }
+
+    pub fn get(&self, path: &[&str]) -> Option<&str> {
+        Some(&self.text[self.find(path)?])
+    }
+
+    pub fn is_empty(&self, path: &[&str]) -> bool {
+        self.find(path).is_some_and(|container| self.items(container).is_empty())
+    }
+
+    /// Whether removing the member at `path` would uncover an earlier one with its key.
+    pub fn is_repeated(&self, path: &[&str]) -> bool {
+        self.siblings(path).is_some_and(|(_, items, at)| items[..at].iter().any(|item| item.name == items[at].name))
+    }
+
+    /// Adds an element, or with `key` a member, laid out like the one before it.
+    pub fn append(&mut self, path: &[&str], key: Option<&str>, value: &Value) {
+        let Some(container) = self.find(path) else { return };
+        let item = |margin: Option<&str>| {
+            let label = key.map(|key| format!("{}:{}", Value::from(key), if margin.is_some() { " " } else { "" }));
+            label.unwrap_or_default() + self.render(value, margin).as_str()
+        };
+        let (place, text) = match (self.items(container.clone()).last(), &self.indent) {
+            (Some(last), _) => {
+                let gap = &self.text[self.text[..last.start].trim_end_matches(SPACE).len()..last.start];
+                let margin = self.starts_line(last.start).then(|| self.margin(last.start));
+                (last.value.end..last.value.end, format!(",{gap}{}", item(margin)))
+            }
+            (None, Some(indent)) => {
+                let (newline, outer) = (self.newline, self.margin(container.start));
+                let margin = format!("{outer}{indent}");
+                (inside(container), format!("{newline}{margin}{}{newline}{outer}", item(Some(&margin))))
+            }
+            (None, None) => (inside(container), item(None)),
+        };
+        self.text.replace_range(place, &text);
+    }
+
+    /// Undoes an `append`, but for the space inside a container that it leaves empty.
+    pub fn remove(&mut self, path: &[&str]) {
+        let Some((container, items, at)) = self.siblings(path) else { return };
+        let place = match (items[..at].last(), items.get(at + 1)) {
+            (Some(previous), _) => previous.value.end..items[at].value.end,
+            (None, Some(next)) => items[at].start..next.start,
+            (None, None) => inside(container),
+        };
+        self.text.replace_range(place, "");
+    }
+
+    /// Gives the object at `path` this member, in the place of one with its key.
+    pub fn set(&mut self, path: &[&str], key: &str, value: &Value) {
+        let member = [path, &[key]].concat();
+        match self.find(&member) {
+            Some(old) => self.text.replace_range(old, &value.to_string()),
+            None => self.append(path, Some(key), value),
+        }
+    }
+
+    pub fn replace(&mut self, path: &[&str], json: &str) {
+        if let Some(old) = self.find(path) {
+            self.text.replace_range(old, json);
+        }
+    }
+
+    fn root(&self) -> Range<usize> {
+        let json = self.text.trim_start_matches('\u{feff}').trim_matches(SPACE);
+        self.span(json)
+    }
+
+    /// Of two members with one key the last counts, as in JavaScript.
+    fn find(&self, path: &[&str]) -> Option<Range<usize>> {
+        path.iter().try_fold(self.root(), |container, name| {
+            self.items(container).into_iter().rfind(|item| item.name == *name).map(|item| item.value)
+        })
+    }
+
+    /// The container around `path`, its items, and the position of the one that `path` names.
+    fn siblings(&self, path: &[&str]) -> Option<(Range<usize>, Vec<Item>, usize)> {
+        let (name, parent) = path.split_last()?;
+        let container = self.find(parent)?;
+        let items = self.items(container.clone());
+        let at = items.iter().rposition(|item| item.name == *name)?;
+        Some((container, items, at))
+    }
+
+    fn items(&self, container: Range<usize>) -> Vec<Item> {
+        serde_json::Deserializer::from_str(&self.text[container]).deserialize_any(self).unwrap_or_default()
+    }
+
+    fn span(&self, part: &str) -> Range<usize> {
+        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        start..start + part.len()
+    }
+
+    /// The indentation of the line that holds `offset`.
+    fn margin(&self, offset: usize) -> &str {
+        let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+    }
+
+    fn starts_line(&self, offset: usize) -> bool {
+        self.text[..offset].trim_end_matches([' ', '\t']).ends_with('\n')
+    }
+
+    /// `value` over several lines from `margin`, or without one on a single line.
+    fn render(&self, value: &Value, margin: Option<&str>) -> String {
+        let Some(margin) = margin else { return value.to_string() };
+        let layout = serde_json::ser::PrettyFormatter::with_indent(self.indent.as_deref().unwrap_or("  ").as_bytes());
+        let mut writer = serde_json::Serializer::with_formatter(Vec::new(), layout);
+        value.serialize(&mut writer).expect("a JSON value can be written to memory");
+        String::from_utf8_lossy(&writer.into_inner()).replace('\n', &format!("{}{margin}", self.newline))
+    }
+}
+
+fn inside(container: Range<usize>) -> Range<usize> {
+    container.start + 1..container.end - 1
+}
+
+/// Raw values are slices of the document, which is how their places are known.
+impl<'de> Visitor<'de> for &Document {
+    type Value = Vec<Item>;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("an object or an array")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Vec<Item>, A::Error> {
+        let mut items = Vec::new();
+        while let Some((key, value)) = map.next_entry::<&RawValue, &RawValue>()? {
+            let name = json::parse(key.get().as_bytes()).ok().and_then(|key| Some(key.as_str()?.to_owned()));
+            let (start, value) = (self.span(key.get()).start, self.span(value.get()));
+            items.push(Item { name: name.unwrap_or_default(), start, value });
+        }
+        Ok(items)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Item>, A::Error> {
+        let mut items = Vec::new();
+        while let Some(element) = list.next_element::<&RawValue>()? {
+            let value = self.span(element.get());
+            items.push(Item { name: items.len().to_string(), start: value.start, value });
+        }
+        Ok(items)
+    }
+}

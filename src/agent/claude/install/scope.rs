@@ -1,0 +1,105 @@
+//! Whose settings: the user's or a project's, and where they are.
+
+use crate::base::paths;
+use crate::catalog::{self, CONFIG_FILE, Catalog, Extent, Script};
+use crate::env::world::World;
+use crate::sys::files;
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scope {
+    User,
+    Project,
+}
+
+impl Scope {
+    /// The scopes that are distinct here. In the home folder, a project's files would be the user's.
+    pub fn all(world: &World) -> impl Iterator<Item = Self> {
+        let has_project = files::real_path(&Self::Project.dir(world)) != files::real_path(&world.config_dir);
+        [Self::User].into_iter().chain(has_project.then_some(Self::Project))
+    }
+
+    pub fn chosen(world: &World, is_project: bool) -> Result<Self> {
+        let scope = if is_project { Self::Project } else { Self::User };
+        ensure!(
+            Self::all(world).any(|known| known == scope),
+            "{} holds your own settings; use --project inside a project",
+            world.config_dir
+        );
+        Ok(scope)
+    }
+
+    /// Claude Code's folder. It reads a project's where it is started, which is mostly the git root.
+    pub fn dir(self, world: &World) -> String {
+        let here = paths::join(&world.launch_dir, ".claude");
+        match self {
+            Self::User => world.config_dir.clone(),
+            Self::Project if Path::new(&here).is_dir() => here,
+            Self::Project => paths::join(world.project_dir(), ".claude"),
+        }
+    }
+
+    pub fn settings_path(self, world: &World) -> String {
+        format!("{}/settings.json", self.dir(world))
+    }
+
+    pub fn hooks_dir(self, world: &World) -> String {
+        let in_use = || catalog::project_hook_dirs(world).find(|dir| Path::new(dir).is_dir());
+        (self == Self::Project).then(in_use).flatten().unwrap_or_else(|| format!("{}/hooks", self.dir(world)))
+    }
+
+    /// The config file, under the spelling that it has on disk.
+    pub fn config_path(self, world: &World) -> String {
+        let path = self.catalog(world).user_config.path;
+        if path.is_empty() { format!("{}/{CONFIG_FILE}", self.hooks_dir(world)) } else { path }
+    }
+
+    /// The shipped hooks with this scope's files alone, which count as the user's in it. So a
+    /// committed registration owes nothing to whoever wrote it, and needs no trust: nothing is run.
+    pub fn catalog(self, world: &World) -> Catalog {
+        let mut alone = world.launched_in("/");
+        alone.config_dir = paths::join(&self.hooks_dir(world), "..");
+        Catalog::load(&alone, Extent::Everything)
+    }
+
+    /// The hooks in this scope's folder, trusted or not.
+    pub fn own_hooks(self, world: &World) -> impl Iterator<Item = Rc<Script>> {
+        self.catalog(world).hooks.into_iter().filter(|hook| hook.pack().is_none())
+    }
+
+    /// The handlers' `command`. A project's is shared between machines, so it is looked up on PATH.
+    pub fn command(self, world: &World) -> Result<String> {
+        if self == Self::Project {
+            return Ok("rhook".to_owned());
+        }
+        let binary = std::env::current_exe().context("cannot find rhook's own binary")?;
+        let binary = binary.to_str().with_context(|| format!("{binary:?} is not UTF-8"))?;
+        // A package manager's link outlives the versioned file behind it.
+        let link = find_program(world, "rhook").filter(|link| files::real_path(link) == files::real_path(binary));
+        Ok(link.unwrap_or_else(|| binary.to_owned()))
+    }
+
+    /// A command of rhook's for this scope, as in `rhook install --project`.
+    pub fn usage(self, command: &str) -> String {
+        format!("rhook {command}{}", if self == Self::Project { " --project" } else { "" })
+    }
+}
+
+/// The executable that the client would start for `command`.
+pub fn find_program(world: &World, command: &str) -> Option<String> {
+    use std::os::unix::fs::PermissionsExt;
+    let is_executable = |path: &String| {
+        std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+    };
+    if command.contains('/') {
+        return Some(paths::join(&world.launch_dir, command)).filter(is_executable);
+    }
+    world
+        .var("PATH")?
+        .split(':')
+        .filter(|dir| dir.starts_with('/'))
+        .map(|dir| paths::join(dir, command))
+        .find(is_executable)
+}

@@ -1,0 +1,142 @@
+//! An outcome in the one shape that the client honours for the event. A null, a second object or
+//! a field of another event would make it discard the whole reply and run the call.
+
+use super::Unreadable;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::outcome::{Channel, Outcome, Verdict};
+use crate::model::{Agent, Event, KINDS, Kind, Refusal};
+use crate::sys::failsafe::Reply;
+use serde_json::{Map, Value, json};
+
+pub struct Claude;
+
+impl Agent for Claude {
+    fn reply(&self, event: &Event, outcome: &Outcome) -> Reply {
+        render(event.kind, event.name(), outcome)
+    }
+}
+
+impl Claude {
+    /// Refuses a tool call, and tells the user on other events. An event that cannot be told gets
+    /// the PreToolUse shape: the client ignores it anywhere else, so prompts are never locked out.
+    pub fn unreadable(Unreadable { cause, name }: &Unreadable) -> Reply {
+        let kind = name.as_deref().and_then(Kind::named).unwrap_or(&KINDS[0]);
+        let mut outcome = Outcome::default();
+        outcome.fail("rhook", Diagnostic::new(cause), kind.gates_tool().then_some(Verdict::Deny));
+        render(kind, kind.name, &outcome)
+    }
+}
+
+/// A JSON object that leaves out what is absent.
+#[derive(Default)]
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn set(&mut self, name: &str, value: impl Into<Value>) {
+        let value = value.into();
+        if !value.is_null() && value != "" {
+            self.0.insert(name.to_owned(), value);
+        }
+    }
+}
+
+fn render(kind: &Kind, name: &str, outcome: &Outcome) -> Reply {
+    if outcome.decisions.is_empty() && outcome.outputs.is_empty() {
+        return Reply::default();
+    }
+    let (verdict, reason, notices) = (outcome.verdict(), outcome.reason_text(), outcome.text(Channel::Notice));
+    let is_refused = verdict == Some(Verdict::Deny);
+    if is_refused && kind.refusal == Refusal::ExitCode {
+        return Reply { stderr: format!("{reason}\n"), exit_code: 2, ..Reply::default() };
+    }
+    if let Some(text) = plain_text(outcome).filter(|_| !is_refused) {
+        let stderr = if notices.is_empty() { notices } else { notices + "\n" };
+        return Reply { stdout: text + "\n", stderr, exit_code: 0 };
+    }
+
+    let (mut top, mut specific) = (Fields::default(), specific_fields(outcome));
+    top.set("systemMessage", notices);
+    top.set("suppressOutput", outcome.latest(Channel::SuppressOutput).cloned());
+    top.set("terminalSequence", outcome.latest(Channel::TerminalSequence).cloned());
+    if outcome.latest(Channel::StopTurn).is_some() {
+        top.set("continue", false);
+        top.set("stopReason", outcome.text(Channel::StopTurn));
+    }
+    let input = outcome.latest(Channel::Input).filter(|_| !is_refused).cloned();
+    match (kind.refusal, verdict) {
+        (Refusal::PermissionDecision, _) => {
+            specific.set("permissionDecision", verdict.map(Verdict::name));
+            specific.set("permissionDecisionReason", reason);
+            specific.set("updatedInput", input);
+        }
+        (Refusal::Behavior, Some(Verdict::Allow)) => {
+            let mut decision = Fields::default();
+            decision.set("behavior", "allow");
+            decision.set("updatedInput", input);
+            decision.set("updatedPermissions", concatenated(outcome, Channel::Permissions));
+            specific.set("decision", decision.0);
+        }
+        (Refusal::Behavior, Some(Verdict::Deny)) => {
+            let interrupt = top.0.contains_key("continue");
+            specific.set("decision", json!({ "behavior": "deny", "message": reason, "interrupt": interrupt }));
+        }
+        // Without a decision the client asks, but it has no place for the reason.
+        (Refusal::Behavior, Some(_)) => {
+            top.set("systemMessage", format!("{reason}\n{}", outcome.text(Channel::Notice)).trim_end());
+        }
+        (Refusal::Decline, Some(_)) => {
+            specific = Fields::default();
+            specific.set("action", "decline");
+            top.set("reason", reason);
+        }
+        (Refusal::Block, Some(_)) => {
+            top.set("decision", "block");
+            top.set("reason", reason);
+            if kind.name.is_empty() {
+                // An unknown event may reject the object, and the refusal with it.
+                specific = Fields::default();
+            }
+        }
+        _ => {}
+    }
+    if !specific.0.is_empty() {
+        specific.0.shift_insert(0, "hookEventName".to_owned(), name.into());
+        top.set("hookSpecificOutput", specific.0);
+    }
+    let stdout = if top.0.is_empty() { String::new() } else { format!("{}\n", Value::from(top.0)) };
+    Reply { stdout, ..Reply::default() }
+}
+
+/// Two events read stdout as it is.
+fn plain_text(outcome: &Outcome) -> Option<String> {
+    let path = outcome.latest(Channel::WorktreePath).and_then(Value::as_str).map(str::to_owned);
+    path.or_else(|| Some(outcome.text(Channel::CompactInstructions)).filter(|text| !text.is_empty()))
+}
+
+fn specific_fields(outcome: &Outcome) -> Fields {
+    let mut fields = Fields::default();
+    fields.set("additionalContext", outcome.text(Channel::Context));
+    fields.set("classifierContext", outcome.text(Channel::ClassifierContext));
+    fields.set("watchPaths", concatenated(outcome, Channel::WatchPaths));
+    for (name, channel) in [
+        ("updatedToolOutput", Channel::ToolOutput),
+        ("retry", Channel::Retry),
+        ("sessionTitle", Channel::SessionTitle),
+        ("suppressOriginalPrompt", Channel::HidePrompt),
+        ("initialUserMessage", Channel::InitialMessage),
+        ("reloadSkills", Channel::ReloadSkills),
+        ("displayContent", Channel::Display),
+    ] {
+        fields.0.extend(outcome.latest(channel).map(|value| (name.to_owned(), value.clone())));
+    }
+    if let Some(answer) = outcome.latest(Channel::Elicitation) {
+        fields.set("action", answer["action"].clone());
+        fields.set("content", answer["content"].clone());
+    }
+    fields
+}
+
+fn concatenated(outcome: &Outcome, channel: Channel) -> Option<Vec<Value>> {
+    outcome.latest(channel)?;
+    Some(outcome.on(channel).filter_map(|output| output.value.as_array()).flatten().cloned().collect())
+}

@@ -1,0 +1,3 @@
+//! One folder for each agent: its wire format, settings and transcripts.
+
+pub mod claude;

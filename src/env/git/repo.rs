@@ -1,0 +1,100 @@
+//! What a repository's own files tell without starting git, which costs more than a whole event.
+
+use crate::base::paths;
+use crate::sys::files;
+use std::fs;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Repo {
+    /// The top of the worktree.
+    pub root: String,
+    pub git_dir: String,
+    described: Option<Branches>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Branches {
+    current: String,
+    default: String,
+}
+
+impl Repo {
+    /// The repository that holds the absolute path `dir`.
+    pub fn find(dir: &str) -> Option<Self> {
+        paths::ancestors(dir).find_map(|root| {
+            let entry = paths::join(root, ".git");
+            let git_dir = if fs::metadata(&entry).ok()?.is_dir() {
+                entry
+            } else {
+                paths::join(root, first_line(&entry)?.strip_prefix("gitdir: ")?)
+            };
+            Some(Self { root: root.to_owned(), git_dir, described: None })
+        })
+    }
+
+    /// The repository in `git_dir`, if there is one, wherever its worktree is.
+    pub fn at(root: &str, git_dir: &str) -> Option<Self> {
+        let has = |name: &str| fs::metadata(format!("{git_dir}/{name}")).is_ok();
+        let is_repository = has("HEAD") && (has("objects") || has("commondir"));
+        is_repository.then(|| Self { root: root.to_owned(), git_dir: git_dir.to_owned(), described: None })
+    }
+
+    /// A repository that exists only in a test's description.
+    pub fn described(root: &str, branch: &str, default_branch: &str) -> Self {
+        let branches = Branches { current: branch.to_owned(), default: default_branch.to_owned() };
+        Self { root: root.to_owned(), git_dir: paths::join(root, ".git"), described: Some(branches) }
+    }
+
+    /// The folder that all worktrees of this repository share.
+    pub fn common_dir(&self) -> String {
+        let is_linked = paths::parent(&self.git_dir) != Some(&self.root);
+        let link = is_linked.then(|| first_line(&format!("{}/commondir", self.git_dir))).flatten();
+        link.map_or_else(|| self.git_dir.clone(), |link| paths::join(&self.git_dir, &link))
+    }
+
+    /// Whether refs are in the binary reftable format, which only git can read.
+    pub fn uses_reftable(&self) -> bool {
+        self.described.is_none() && fs::metadata(format!("{}/reftable", self.common_dir())).is_ok()
+    }
+
+    /// The branch checked out; `None` on a detached HEAD.
+    pub fn branch(&self) -> Option<String> {
+        match &self.described {
+            Some(branches) => Some(branches.current.clone()),
+            None => symbolic_ref(&format!("{}/HEAD", self.git_dir), "refs/heads/"),
+        }
+    }
+
+    /// The branch that `remote`'s HEAD names.
+    pub fn default_branch(&self, remote: &str) -> Option<String> {
+        let prefix = format!("refs/remotes/{remote}/");
+        match &self.described {
+            Some(branches) => Some(branches.default.clone()),
+            None => symbolic_ref(&format!("{}/{prefix}HEAD", self.common_dir()), &prefix),
+        }
+    }
+
+    /// The commit checked out; `None` before the first one.
+    pub fn head(&self) -> Option<String> {
+        let head = first_line(&format!("{}/HEAD", self.git_dir))?;
+        let Some(name) = head.strip_prefix("ref: ") else { return Some(head) };
+        let common = self.common_dir();
+        first_line(&format!("{common}/{name}")).or_else(|| {
+            let packed = files::read_text(format!("{common}/packed-refs"), 256 << 20).ok()?;
+            packed.lines().find_map(|line| Some(line.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))
+        })
+    }
+
+    /// Whether the next commit concludes a merge.
+    pub fn is_merging(&self) -> bool {
+        fs::metadata(format!("{}/MERGE_HEAD", self.git_dir)).is_ok()
+    }
+}
+
+fn first_line(path: &str) -> Option<String> {
+    Some(files::read_text(path, 8192).ok()?.lines().next()?.to_owned())
+}
+
+fn symbolic_ref(path: &str, prefix: &str) -> Option<String> {
+    Some(first_line(path)?.strip_prefix("ref: ")?.strip_prefix(prefix)?.to_owned())
+}

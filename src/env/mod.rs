@@ -1,0 +1,6 @@
+//! What surrounds a hook: folders, stored state, git, and the gate for its side effects.
+
+pub mod effects;
+pub mod git;
+pub mod state;
+pub mod world;

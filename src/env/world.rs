@@ -1,0 +1,121 @@
+//! The surroundings of a hook: folders, environment and clock. Tests describe their own.
+
+use crate::base::paths;
+use crate::env::git::Repo;
+use anyhow::{Context, Result};
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::SystemTime;
+
+#[derive(Clone, Default)]
+pub struct World {
+    pub home: String,
+    /// Claude Code's folder: `CLAUDE_CONFIG_DIR`, or `~/.claude`.
+    pub config_dir: String,
+    /// rhook's own folder, for state, trust and the log.
+    pub state_dir: String,
+    pub temp_dir: String,
+    /// Where Claude Code was started, which need not be the git root.
+    pub launch_dir: String,
+    /// Variables that take the place of the process's own.
+    pub vars: BTreeMap<String, String>,
+    pub inherits_vars: bool,
+    /// Seconds added to the clock.
+    pub clock_offset: i64,
+    /// A repository that stands in for what is on disk.
+    pub described_repo: Option<Repo>,
+    launch_repo: OnceCell<Option<Repo>>,
+}
+
+impl World {
+    /// The real surroundings. `cwd` stands in for the launch directory outside Claude Code.
+    pub fn real(cwd: Option<&str>) -> Result<Self> {
+        let text = |path: &Path| {
+            let path = std::path::absolute(path).context("cannot find the working directory")?;
+            path.to_str().map(paths::normalize).with_context(|| format!("{path:?} is not UTF-8"))
+        };
+        let path_in = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
+        let dirs = directories::BaseDirs::new().context("cannot find your home folder; set HOME")?;
+        let home = text(dirs.home_dir())?;
+        let launch_dir = path_in("CLAUDE_PROJECT_DIR").unwrap_or_else(|| cwd.unwrap_or(".").into());
+        Ok(Self {
+            config_dir: match path_in("CLAUDE_CONFIG_DIR") {
+                Some(dir) => text(dir.as_ref())?,
+                None => paths::join(&home, ".claude"),
+            },
+            state_dir: text(&dirs.state_dir().unwrap_or(dirs.data_local_dir()).join("rhook"))?,
+            temp_dir: text(path_in("TMPDIR").unwrap_or_else(|| "/tmp".into()).as_ref())?,
+            launch_dir: text(launch_dir.as_ref())?,
+            home,
+            inherits_vars: true,
+            ..Self::default()
+        })
+    }
+
+    /// A world that owes nothing to this machine's environment.
+    pub fn described(home: &str, launch_dir: &str) -> Self {
+        Self {
+            home: home.to_owned(),
+            config_dir: paths::join(home, ".claude"),
+            state_dir: paths::join(home, ".local/state/rhook"),
+            temp_dir: "/tmp".to_owned(),
+            launch_dir: launch_dir.to_owned(),
+            vars: BTreeMap::from([("HOME".to_owned(), home.to_owned())]),
+            ..Self::default()
+        }
+    }
+
+    /// The same world, with Claude Code started in `dir`.
+    pub fn launched_in(&self, dir: &str) -> Self {
+        Self { launch_dir: dir.to_owned(), launch_repo: OnceCell::new(), ..self.clone() }
+    }
+
+    pub fn var(&self, name: &str) -> Option<String> {
+        let inherited = || Some(std::env::var_os(name)?.to_string_lossy().into_owned());
+        self.vars.get(name).cloned().or_else(|| self.inherits_vars.then(inherited)?)
+    }
+
+    /// Seconds since 1970.
+    pub fn now(&self) -> i64 {
+        SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64) + self.clock_offset
+    }
+
+    pub fn rhook_path() -> String {
+        std::env::current_exe().unwrap_or_default().to_string_lossy().into()
+    }
+
+    pub fn hooks_dir(&self) -> String {
+        format!("{}/hooks", self.config_dir)
+    }
+
+    /// The repository around `dir`.
+    pub fn repo_at(&self, dir: &str) -> Option<Repo> {
+        if dir == self.launch_dir { self.launch_repo().cloned() } else { self.find_repo(dir) }
+    }
+
+    pub fn launch_repo(&self) -> Option<&Repo> {
+        self.launch_repo.get_or_init(|| self.find_repo(&self.launch_dir)).as_ref()
+    }
+
+    fn find_repo(&self, dir: &str) -> Option<Repo> {
+        match &self.described_repo {
+            Some(repo) => paths::below(dir, &repo.root).map(|_| repo.clone()),
+            None => Repo::find(dir),
+        }
+    }
+
+    /// The git root, or outside git the launch directory. A home folder kept in git is no project.
+    pub fn project_dir(&self) -> &str {
+        let root = self.launch_repo().map(|repo| repo.root.as_str());
+        root.filter(|root| paths::below(&self.home, root).is_none()).unwrap_or(&self.launch_dir)
+    }
+
+    /// `path` made absolute from `base`, with a leading `~` expanded.
+    pub fn resolve(&self, base: &str, path: &str) -> String {
+        match paths::below(path, "~") {
+            Some(rest) => paths::normalize(&format!("{}/{rest}", self.home)),
+            None => paths::join(base, path),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! An event name with a matcher in Claude Code's syntax, as in `PreToolUse(Edit|Write)`.
+
+use super::{Event, KINDS, Kind};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
+
+#[rustfmt::skip]
+const TOOLS: &[&str] = &[
+    "Agent", "Bash", "Edit", "Glob", "Grep", "Monitor", "MultiEdit", "NotebookEdit", "PowerShell",
+    "Read", "Skill", "Task", "WebFetch", "WebSearch", "Workflow", "Write",
+];
+
+pub struct Matcher {
+    pub kind: &'static Kind,
+    /// Empty for all events of the kind.
+    pub pattern: String,
+    regex: Option<Box<regress::Regex>>,
+}
+
+impl Matcher {
+    /// Refuses the matchers that Claude Code accepts but never matches.
+    pub fn parse(written: &str) -> Result<Self, Diagnostic> {
+        let (name, pattern) = match written.split_once('(') {
+            None => (written, ""),
+            Some((name, rest)) => (
+                name.trim_end(),
+                rest.strip_suffix(')').ok_or_else(|| Diagnostic::new("the matcher has no closing `)`"))?.trim(),
+            ),
+        };
+        let kind = Kind::named(name).ok_or_else(|| {
+            let hint = text::did_you_mean(name, KINDS.iter().map(|kind| kind.name));
+            let hint = hint.unwrap_or_else(|| "name one event a line, as in `PreToolUse(Bash)`".to_owned());
+            Diagnostic::new(format!("there is no event `{name}`")).hint(hint)
+        })?;
+        let pattern = if pattern == "*" { "" } else { pattern };
+        if !pattern.is_empty() && kind.matcher_field.is_none() {
+            return Err(Diagnostic::new(format!("{name} takes no matcher")).hint(format!("write `{name}`")));
+        }
+        let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-|, ".contains(&byte);
+        let mut matcher = Self { kind, pattern: pattern.to_owned(), regex: None };
+        if name == "FileChanged" || pattern.bytes().all(is_plain) {
+            matcher.names().try_for_each(|name| check_name(kind, name))?;
+        } else {
+            matcher.regex = Some(Box::new(compile(pattern)?));
+        }
+        Ok(matcher)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> {
+        self.pattern.split(['|', ',']).map(str::trim).filter(|name| !name.is_empty())
+    }
+
+    pub fn matches(&self, event: &Event) -> bool {
+        if !std::ptr::eq(self.kind, event.kind) {
+            return false;
+        }
+        let Some(field) = self.kind.matcher_field.filter(|_| !self.pattern.is_empty()) else { return true };
+        let subject = event.text(field);
+        let alias = match (field, subject) {
+            ("tool_name", "Agent") => "Task",
+            ("tool_name", "Task") => "Agent",
+            ("tool_name", "Monitor") if event.command().is_some() => "Bash",
+            ("file_path", _) => paths::file_name(subject),
+            _ => subject,
+        };
+        [subject, alias].iter().any(|subject| match &self.regex {
+            Some(regex) => regex.find(subject).is_some(),
+            None => self.names().any(|name| name == *subject),
+        })
+    }
+}
+
+fn check_name(kind: &Kind, name: &str) -> Result<(), Diagnostic> {
+    if !kind.is_about_a_tool() || TOOLS.contains(&name) {
+        return Ok(());
+    }
+    let hint = if name.contains(' ') {
+        Some("join names with `|`".to_owned())
+    } else if name.strip_prefix("mcp__").is_some_and(|rest| !rest.contains("__")) {
+        Some(format!("write `{name}__.*` for all tools of that server"))
+    } else {
+        let is_close = |tool: &&str| strsim::osa_distance(&tool.to_lowercase(), &name.to_lowercase()) <= 1;
+        text::did_you_mean(name, TOOLS.iter().copied().filter(is_close))
+    };
+    hint.map_or(Ok(()), |hint| Err(Diagnostic::new(format!("`{name}` matches no tool")).hint(hint)))
+}
+
+fn compile(pattern: &str) -> Result<regress::Regex, Diagnostic> {
+    if pattern.split_once('(').is_some_and(|(tool, rest)| TOOLS.contains(&tool) && !rest.starts_with('?')) {
+        return Err(Diagnostic::new(format!("`{pattern}` is a permission rule, which matches no tool"))
+            .hint("name the tool alone, and use `programs:` to choose commands".to_owned()));
+    }
+    regress::Regex::new(pattern).map_err(|error| Diagnostic::new(format!("`{pattern}` is not a valid regex: {error}")))
+}
+
+impl std::fmt::Display for Matcher {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self.pattern.as_str() {
+            "" => formatter.write_str(self.kind.name),
+            pattern => write!(formatter, "{}({pattern})", self.kind.name),
+        }
+    }
+}

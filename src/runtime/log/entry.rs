@@ -1,0 +1,98 @@
+//! One line of the log, and what is kept out of it.
+
+use super::finding::{Finding, LOGGED_INPUTS};
+use crate::base::text;
+use crate::catalog::Script;
+use crate::host::{Call, Site};
+use crate::model::{Event, sample};
+use crate::runtime::Judgement;
+use crate::secrets;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+/// Raised when a field changes its meaning. New fields need no new version.
+const FORMAT: u32 = 1;
+const MAX_INPUT_CHARS: usize = 4000;
+const MAX_TEXT_CHARS: usize = 1000;
+const MAX_FINDINGS: usize = 10;
+/// Redaction reads this far past what is kept, to recognise a secret that the cut would split.
+const LOOK_AHEAD_CHARS: usize = 16 << 10;
+const WITHHELD: &str = "(not logged, as it may quote a prompt)";
+
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    #[serde(rename = "v")]
+    format: u32,
+    /// Seconds since 1970.
+    pub time: i64,
+    pub event: String,
+    pub session: String,
+    pub cwd: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub tool: String,
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    pub input: Map<String, Value>,
+    pub verdict: String,
+    /// The strongest first.
+    pub findings: Vec<Finding>,
+}
+
+impl Entry {
+    pub(super) fn new(judgement: &Judgement) -> Self {
+        let (call, event) = (&judgement.call, &judgement.call.event);
+        let mut findings = Finding::all(judgement);
+        findings.truncate(MAX_FINDINGS);
+        for finding in &mut findings {
+            let hook = judgement.steps.iter().map(|step| &step.hook).find(|hook| hook.label() == finding.hook);
+            finding.reason = match hook {
+                Some(hook) if may_quote_a_prompt(call, hook, &finding.reason) => WITHHELD.to_owned(),
+                _ => redacted(&call.site, &finding.reason, MAX_TEXT_CHARS),
+            };
+        }
+        let input = LOGGED_INPUTS.iter().filter_map(|key| {
+            Some(((*key).to_owned(), redacted(&call.site, event.tool_input()[*key].as_str()?, MAX_INPUT_CHARS).into()))
+        });
+        let clipped = |field: &str| text::clip(field, MAX_TEXT_CHARS).into_owned();
+        Self {
+            format: FORMAT,
+            time: call.site.world.now(),
+            event: clipped(event.name()),
+            session: clipped(event.session_id()),
+            cwd: clipped(call.cwd()),
+            tool: clipped(event.tool_name()),
+            input: input.collect(),
+            verdict: judgement.outcome.verdict_name().to_owned(),
+            findings,
+        }
+    }
+
+    pub(super) fn parse(line: &[u8]) -> Option<Self> {
+        serde_json::from_slice(line).ok().filter(|entry: &Self| entry.format == FORMAT)
+    }
+
+    /// The event again, as far as it was logged, with a sample's values for the rest.
+    pub fn to_event(&self) -> anyhow::Result<Event> {
+        let mut fields = json!({ "hook_event_name": self.event, "session_id": self.session });
+        if !self.tool.is_empty() {
+            fields = sample::overlaid(fields, json!({ "tool_name": self.tool, "tool_input": self.input }));
+        }
+        sample::checked(fields, &self.cwd)
+    }
+}
+
+/// No search finds a prompt that a script has cut up or reworded. So a hook that can see prompts,
+/// now or through its state, has a reason logged only if that stands in its source word for word.
+fn may_quote_a_prompt(Call { site, event, .. }: &Call, hook: &Script, reason: &str) -> bool {
+    let has_prompt = !event.field("prompt").is_null() || !event.tool_input()["prompt"].is_null();
+    let hears_prompts = hook.header.on.iter().any(|on| on.kind.name.starts_with("UserPrompt"));
+    let reads_transcript = || {
+        let reads = |script: &Script| script.body().0.contains("transcript_");
+        reads(hook) || (hook.source.contains("import ") && site.catalog.library.has_loaded(reads))
+    };
+    (has_prompt || hears_prompts || reads_transcript()) && !hook.source.contains(&format!("\"{reason}\""))
+}
+
+/// The start of `text`, without secrets.
+pub fn redacted(site: &Site, text: &str, max_chars: usize) -> String {
+    text::clip(&secrets::redact(site, &text::clip(text, max_chars + LOOK_AHEAD_CHARS)), max_chars).into_owned()
+}

@@ -1,0 +1,174 @@
+//! Bounded reads, atomic writes and locks.
+
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+/// Opens a regular file and gives its size. A pipe or a device would block or never end.
+pub fn open(path: impl AsRef<Path>) -> io::Result<(File, u64)> {
+    let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    Ok((file, metadata.len()))
+}
+
+/// A whole file of at most `limit` bytes.
+pub fn read(path: impl AsRef<Path>, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, size) = open(path)?;
+    if size > limit {
+        return Err(io::Error::other(format!("it is over the limit of {}", size_name(limit))));
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(size).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A whole UTF-8 file of at most `limit` bytes, without its byte order mark.
+pub fn read_text(path: impl AsRef<Path>, limit: u64) -> io::Result<String> {
+    let mut text = String::from_utf8(read(path, limit)?)
+        .map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))?;
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    Ok(text)
+}
+
+/// Turns "no such file" into `None`.
+pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    use io::ErrorKind::{NotADirectory, NotFound};
+    match result {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+pub fn size_name(bytes: u64) -> String {
+    match bytes {
+        0..0x10_0000 => format!("{} KiB", bytes >> 10),
+        _ => format!("{} MiB", bytes >> 20),
+    }
+}
+
+/// Replaces a user's file so that a crash leaves the old content or the new. Follows a symbolic
+/// link, keeps the file's mode, and creates missing folders.
+pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    let mut target = std::path::absolute(path)?;
+    // `canonicalize` would refuse a link whose target is yet to be created.
+    for _ in 0..40 {
+        let Ok(link) = fs::read_link(&target) else { break };
+        target.pop();
+        target.push(link);
+    }
+    let dir = target.parent().unwrap_or(&target);
+    fs::create_dir_all(dir)?;
+    let mut aside = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
+    if let Some(old) = optional(fs::metadata(&target))? {
+        aside.as_file().set_permissions(old.permissions())?;
+    }
+    aside.write_all(bytes)?;
+    aside.as_file().sync_data()?;
+    aside.persist(target)?;
+    Ok(())
+}
+
+pub fn create_private_dir(path: impl AsRef<Path>) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// Options that create a file which only its owner can read.
+pub fn private() -> OpenOptions {
+    let mut options = OpenOptions::new();
+    options.create(true).write(true).mode(0o600);
+    options
+}
+
+/// Locks a folder until the returned handle is dropped, waiting at most `patience`.
+pub fn lock(dir: impl AsRef<Path>, patience: Duration) -> io::Result<File> {
+    let handle = File::open(dir)?;
+    let started = Instant::now();
+    let mut pause = Duration::from_micros(100);
+    loop {
+        match handle.try_lock() {
+            Ok(()) => return Ok(handle),
+            Err(TryLockError::WouldBlock) if started.elapsed() < patience => std::thread::sleep(pause),
+            Err(TryLockError::WouldBlock) => {
+                return Err(io::Error::new(io::ErrorKind::TimedOut, "another process holds its lock"));
+            }
+            Err(TryLockError::Error(error)) => return Err(error),
+        }
+        pause = (pause * 2).min(Duration::from_millis(5));
+    }
+}
+
+/// The files below `dir` as sorted relative paths, without hidden ones. A missing folder has none.
+pub fn walk(dir: &str) -> io::Result<Vec<String>> {
+    let mut found = Vec::new();
+    let mut pending = vec![String::new()];
+    while let Some(prefix) = pending.pop() {
+        for entry in optional(fs::read_dir(format!("{dir}/{prefix}")))?.into_iter().flatten() {
+            let entry = entry?;
+            let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
+            let kind = entry.file_type()?;
+            if !is_walked(&path) {
+                continue;
+            } else if kind.is_dir() || (kind.is_symlink() && entry.path().is_dir()) {
+                pending.push(path + "/");
+            } else {
+                found.push(path);
+            }
+        }
+    }
+    found.sort();
+    Ok(found)
+}
+
+/// Whether [`walk`] would list this relative path. The depth ends a loop of symbolic links.
+pub fn is_walked(path: &str) -> bool {
+    path.split('/').count() <= 8 && !path.split('/').any(|name| name.starts_with('.') || name == "node_modules")
+}
+
+/// The files that the absolute `pattern` matches, after trying it on at most `entries_left` folder entries.
+pub fn expand(pattern: &str, name_matches: impl Fn(&str, &str) -> bool, entries_left: &mut usize) -> Vec<String> {
+    let mut found = vec![String::new()];
+    for part in pattern.split('/').skip(1) {
+        if !part.contains(['*', '?', '[']) {
+            found.iter_mut().for_each(|dir| *dir = format!("{dir}/{part}"));
+            continue;
+        }
+        let mut next = Vec::new();
+        for dir in &found {
+            for entry in fs::read_dir(format!("{dir}/")).into_iter().flatten().flatten().take(*entries_left) {
+                *entries_left -= 1;
+                let name = entry.file_name().to_string_lossy().into_owned();
+                next.extend(name_matches(part, &name).then(|| format!("{dir}/{name}")));
+            }
+        }
+        found = next;
+    }
+    found.retain(|path| fs::symlink_metadata(path).is_ok());
+    found
+}
+
+/// An absolute, normalized `path` with symbolic links resolved, as far as it exists.
+pub fn real_path(path: &str) -> String {
+    let mut path = path.to_owned();
+    // Each turn follows one link to a missing target, which `canonicalize` refuses.
+    for _ in 0..8 {
+        let Some(existing) = crate::base::paths::ancestors(&path).find(|part| fs::symlink_metadata(part).is_ok())
+        else {
+            break;
+        };
+        let rest = format!("./{}", &path[existing.len()..]);
+        if let Ok(real) = fs::canonicalize(existing) {
+            return crate::base::paths::join(&real.to_string_lossy(), &rest);
+        }
+        let Ok(link) = fs::read_link(existing) else { break };
+        let target = crate::base::paths::join(&format!("{existing}/.."), &link.to_string_lossy());
+        path = crate::base::paths::join(&target, &rest);
+    }
+    path
+}

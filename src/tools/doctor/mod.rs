@@ -1,0 +1,157 @@
+//! Finds what keeps hooks from running as their author meant. Each finding comes with its fix.
+
+mod client;
+mod gating;
+mod registration;
+mod scripts;
+mod shipped;
+
+use crate::agent::claude::install::{Registration, Scope, Settings, missing_binary};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
+use crate::catalog::{Catalog, Extent};
+use crate::env::world::World;
+use crate::sys::files;
+use crate::tools::Status;
+use crate::tools::show::{BAD, GOOD};
+use anstream::println;
+
+/// One of the settings files that Claude Code reads here.
+struct Layer {
+    /// `None` for local settings, which rhook never writes.
+    scope: Option<Scope>,
+    settings: Settings,
+}
+
+struct Finding {
+    is_fault: bool,
+    problem: Diagnostic,
+    fix: String,
+}
+
+struct Examination<'a> {
+    world: &'a World,
+    catalog: Catalog,
+    /// The files that could be read, from the weakest to the strongest.
+    layers: Vec<Layer>,
+    /// The scopes whose settings could not be read.
+    unread: Vec<Scope>,
+}
+
+#[derive(Default)]
+struct Findings(Vec<Finding>);
+
+impl Findings {
+    fn add(&mut self, is_fault: bool, problem: Diagnostic, fix: impl Into<String>) {
+        // A module is checked with each script that imports it.
+        if self.0.iter().all(|earlier| earlier.problem != problem) {
+            self.0.push(Finding { is_fault, problem, fix: fix.into() });
+        }
+    }
+
+    fn fault(&mut self, problem: impl Into<String>, fix: impl Into<String>) {
+        self.add(true, Diagnostic::new(problem), fix);
+    }
+
+    /// Worth knowing, and perhaps meant.
+    fn note(&mut self, problem: impl Into<String>, fix: impl Into<String>) {
+        self.add(false, Diagnostic::new(problem), fix);
+    }
+
+    /// Prints them, faults last so that they stay on the screen, and counts the faults.
+    fn print(mut self) -> usize {
+        self.0.sort_by_key(|finding| finding.is_fault);
+        for Finding { is_fault, problem, fix } in &self.0 {
+            let heading = if *is_fault { format!("{BAD}fault{BAD:#}") } else { "note".to_owned() };
+            println!("{heading}{}\n", problem.render("", Some(&format!("fix: {fix}"))));
+        }
+        self.0.iter().filter(|finding| finding.is_fault).count()
+    }
+}
+
+pub fn main(world: &World) -> Status {
+    let mut findings = Findings::default();
+    let examination = Examination::new(world, &mut findings);
+    examination.check_hooks_are_on(&mut findings);
+    examination.check_client(&mut findings);
+    examination.check_default_mode(&mut findings);
+    examination.check_registration(&mut findings);
+    examination.check_gating(&mut findings);
+    examination.check_config(&mut findings);
+    examination.check_scripts(&mut findings);
+    examination.check_leak_guard(&mut findings);
+    examination.check_worker_rules(&mut findings);
+    check_state_folder(world, &mut findings);
+    match findings.print() {
+        0 => {
+            println!("{GOOD}No faults found.{GOOD:#}");
+            Status::Success
+        }
+        count => {
+            println!("{BAD}{} found.{BAD:#}", text::count(count, "fault"));
+            Status::FoundFaults
+        }
+    }
+}
+
+/// An install that the client will not obey must not pass for a success.
+pub fn check_install(world: &World, registration: &Registration) -> Status {
+    let mut findings = Findings::default();
+    let examination = Examination::new(world, &mut findings);
+    examination.check_hooks_are_on(&mut findings);
+    examination.check_config(&mut findings);
+    let Registration { scope, command, .. } = registration;
+    let is_installed_file = |finding: &Finding| finding.problem.message.contains(&scope.settings_path(world));
+    // Another file may be amiss only in this directory, which is no failure of the install.
+    findings.0.iter_mut().for_each(|finding| finding.is_fault = is_installed_file(finding));
+    if let Some(missing) = missing_binary(world, command) {
+        findings.note(missing, "put it there before you start Claude Code in this project");
+    }
+    if findings.print() == 0 { Status::Success } else { Status::FoundFaults }
+}
+
+impl<'a> Examination<'a> {
+    fn new(world: &'a World, findings: &mut Findings) -> Self {
+        let shared = Scope::all(world).map(|scope| (Some(scope), scope.settings_path(world)));
+        let (mut layers, mut unread) = (Vec::new(), Vec::new());
+        for (scope, path) in shared.chain(local_settings(world).into_iter().map(|path| (None, path))) {
+            match Settings::read(&path) {
+                Ok(settings) => {
+                    for rejection in settings.rejections() {
+                        findings.fault(format!("Claude Code ignores all of {path}: {rejection}"), "correct that value");
+                    }
+                    layers.push(Layer { scope, settings });
+                }
+                Err(error) => {
+                    findings.add(
+                        true,
+                        error,
+                        "correct it; until then Claude Code ignores the whole file, hooks and all",
+                    );
+                    unread.extend(scope);
+                }
+            }
+        }
+        Self { world, catalog: Catalog::load(world, Extent::Everything), layers, unread }
+    }
+}
+
+/// Hooks give their verdicts without it, and so say nothing of it.
+fn check_state_folder(world: &World, findings: &mut Findings) {
+    let nearest = paths::ancestors(&world.state_dir).find(|path| std::fs::symlink_metadata(path).is_ok());
+    if let Some((path, Err(error))) = nearest.map(|path| (path, tempfile::tempfile_in(path))) {
+        let problem = format!("rhook cannot write to {}, so hooks remember nothing: {error}", world.state_dir);
+        findings.fault(problem, format!("make {path} a folder that you can write to"));
+    }
+}
+
+/// The client also finds local settings at the git root, and in the main checkout of a linked worktree.
+fn local_settings(world: &World) -> Vec<String> {
+    let main_checkout = world.launch_repo().map(|repo| repo.common_dir());
+    let main_checkout = main_checkout.as_deref().and_then(|dir| dir.strip_suffix("/.git"));
+    let dirs = main_checkout.into_iter().chain([world.project_dir(), &world.launch_dir]);
+    let mut found: Vec<String> =
+        dirs.map(|dir| paths::join(&files::real_path(dir), ".claude/settings.local.json")).collect();
+    found.dedup();
+    found
+}

@@ -1,0 +1,119 @@
+//! Whether the settings bring each hook its events, once.
+
+use super::{Examination, Findings, Layer};
+use crate::agent::claude::install::{Handler, Plan, Record, Scope, Wiring, find_program, missing_binary};
+use crate::catalog::Script;
+use crate::sys::files;
+use std::rc::Rc;
+
+impl Examination<'_> {
+    pub(super) fn check_registration(&self, findings: &mut Findings) {
+        let binary = Scope::User.command(self.world).unwrap_or_default();
+        let handlers =
+            || self.layers.iter().flat_map(|layer| layer.settings.handlers().map(move |handler| (layer, handler)));
+        let dispatchers: Vec<_> = handlers().filter(|(_, handler)| handler.is_dispatcher(&binary)).collect();
+        let wiring = |(layer, handler)| Some((layer, Wiring::of(self.world, &self.catalog, &handler)?, handler));
+        let wired: Vec<_> =
+            handlers().filter(|(_, handler)| !handler.is_dispatcher(&binary)).filter_map(wiring).collect();
+
+        let before = findings.0.len();
+        self.layers.iter().for_each(|layer| self.check_layer(layer, findings));
+        if !dispatchers.is_empty() {
+            self.check_events(&dispatchers, findings);
+        } else if findings.0.len() == before && self.unread.is_empty() {
+            let path = Scope::User.settings_path(self.world);
+            findings.fault(format!("rhook is not installed in {path} or in this project"), "run `rhook install`");
+        }
+        for (layer, handler) in dispatchers.iter().filter(|(layer, _)| layer.scope.is_none()) {
+            if dispatchers.iter().any(|(other, twin)| other.scope.is_some() && twin.event == handler.event) {
+                let problem = format!("{} registers rhook for {} again", layer.settings.path, handler.event);
+                findings.fault(
+                    problem,
+                    "remove that handler: it runs every hook twice, or takes the place of the installed one",
+                );
+            }
+        }
+        for (index, (layer, wiring, handler)) in wired.iter().enumerate() {
+            let place = format!("the {} handler `{}` in {}", handler.event, handler.summary(), layer.settings.path);
+            for missing in wiring.missing(self.world) {
+                findings.fault(format!("{place}: {missing}"), "correct or remove that handler");
+            }
+            let is_dispatched = dispatchers.iter().any(|(_, dispatcher)| dispatcher.event == handler.event);
+            // The client runs equal handlers once.
+            let rivals = wired[..index].iter().filter(|(_, _, other)| {
+                other.event == handler.event && other.matcher == handler.matcher && other.summary() != handler.summary()
+            });
+            for script in &wiring.scripts {
+                let is_wired_before =
+                    rivals.clone().any(|(_, other, _)| other.scripts.iter().any(|other| is_same_file(other, script)));
+                let is_found = self.hooks_on(handler.event).any(|hook| is_same_file(hook, script));
+                if is_wired_before || (is_dispatched && is_found) {
+                    findings.fault(format!("{} runs twice: also from {place}", script.label()), "remove that handler");
+                }
+            }
+        }
+    }
+
+    fn check_layer(&self, Layer { scope, settings }: &Layer, findings: &mut Findings) {
+        let Some(scope) = *scope else { return };
+        let repair = format!("run `{}`", scope.usage("install"));
+        match Plan::update(self.world, scope) {
+            Ok(Some(plan)) => {
+                let (registration, differences) = (&plan.registration, plan.shortfalls(self.world, settings));
+                if !differences.is_empty() {
+                    let list = differences.join("\n    ");
+                    findings.fault(
+                        format!("{} has drifted from what rhook would install:\n    {list}", settings.path),
+                        &repair,
+                    );
+                }
+                if let Some(missing) = missing_binary(self.world, &registration.command) {
+                    let fix = if scope == Scope::User { repair.as_str() } else { "put rhook on PATH" };
+                    findings.fault(format!("{missing}, so Claude Code refuses every tool call"), fix);
+                } else if let Some(other) = self.other_binary(&registration.command) {
+                    let fix = "remove the copy that you do not want, then run `rhook install`";
+                    findings.note(format!("{} calls {other}, which is not this rhook", settings.path), fix);
+                }
+            }
+            Ok(None) if Record::read(self.world, scope).is_some() => {
+                let fix = format!("{repair}, or `{}` if that was meant", scope.usage("uninstall"));
+                findings.fault(format!("rhook's handlers are gone from {}", settings.path), fix);
+            }
+            Ok(None) => {}
+            // The catalog reports a broken config by itself.
+            Err(_) if !self.catalog.problems.is_empty() => {}
+            Err(error) => findings.fault(format!("{error:#}"), format!("correct it, then {repair}")),
+        }
+    }
+
+    /// An upgrade that lands in another folder leaves the client on the old binary.
+    fn other_binary(&self, command: &str) -> Option<String> {
+        let own = files::real_path(&Scope::User.command(self.world).ok()?);
+        find_program(self.world, command).filter(|found| files::real_path(found) != own)
+    }
+
+    fn check_events(&self, dispatchers: &[(&Layer, Handler)], findings: &mut Findings) {
+        for kind in
+            crate::model::KINDS.iter().filter(|kind| !dispatchers.iter().any(|(_, handler)| handler.event == kind.name))
+        {
+            let hooks: Vec<_> = self.hooks_on(kind.name).filter(|hook| hook.pack().is_none()).collect();
+            let is_unserved_pack =
+                hooks.is_empty() && !dispatchers.iter().any(|(layer, _)| layer.scope == Some(Scope::User));
+            for hook in hooks.into_iter().chain(self.hooks_on(kind.name).take(is_unserved_pack.into())) {
+                let scope = if hook.origin == crate::catalog::Origin::Project { Scope::Project } else { Scope::User };
+                let problem = format!("{} listens to {}, for which rhook is not registered", hook.label(), kind.name);
+                findings.fault(problem, format!("run `{}`", scope.usage("install")));
+            }
+        }
+    }
+
+    /// The hooks that `rhook run` would consider for `event`.
+    fn hooks_on<'a>(&'a self, event: &'a str) -> impl Iterator<Item = &'a Rc<Script>> {
+        let listens = move |hook: &&Rc<Script>| hook.header.on.iter().any(|on| on.kind.name == event);
+        self.catalog.hooks.iter().filter(listens).filter(|hook| self.catalog.switched_off(hook, false).is_none())
+    }
+}
+
+fn is_same_file(a: &Script, b: &Script) -> bool {
+    a.path == b.path || (a.pack().is_none() && files::real_path(&a.path) == files::real_path(&b.path))
+}

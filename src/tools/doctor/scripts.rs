@@ -1,0 +1,111 @@
+//! The scripts and the config, as the runner will find them.
+
+use super::{Examination, Findings};
+use crate::agent::claude::install::Scope;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::{paths, text};
+use crate::catalog::trust::Trust;
+use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script};
+use crate::sys::files;
+use crate::tools::lint::{Finding, Linter};
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+impl Examination<'_> {
+    pub(super) fn check_config(&self, findings: &mut Findings) {
+        let catalog = &self.catalog;
+        let settings = catalog.hooks.iter().flat_map(|hook| catalog.setting_problems(hook));
+        for problem in catalog.problems.iter().cloned().chain(catalog.unknown_names()).chain(settings) {
+            findings.add(true, problem, "correct it; until then tool calls may ask");
+        }
+        self.check_disabled_names(findings);
+    }
+
+    pub(super) fn check_scripts(&self, findings: &mut Findings) {
+        let catalog = &self.catalog;
+        self.check_trust(findings);
+        let linter = Linter::default();
+        for (index, hook) in catalog.hooks.iter().enumerate().filter(|(_, hook)| hook.pack().is_none()) {
+            self.check_script(hook, &linter, findings);
+            let is_twin = |other: &&Rc<Script>| other.header.id.is_some() && other.header.id == hook.header.id;
+            if let Some(twin) = catalog.hooks[..index].iter().find(is_twin) {
+                findings.fault(
+                    format!("{} and {} have the same id, and both run", twin.path, hook.path),
+                    "delete one, or give it another id",
+                );
+            }
+        }
+        // The shipped hooks import these, some by a name that is known only at run time.
+        let modules = catalog.hooks.iter().flat_map(|hook| catalog.library.modules_below("", hook));
+        let replaced: BTreeMap<_, _> = modules
+            .filter(|(_, module)| module.origin != Origin::Stdlib)
+            .map(|(_, module)| (module.path.clone(), module))
+            .collect();
+        replaced.values().for_each(|module| self.check_script(module, &linter, findings));
+        Scope::all(self.world).for_each(|scope| check_names(&scope.hooks_dir(self.world), findings));
+    }
+
+    fn check_script(&self, hook: &Rc<Script>, linter: &Linter, findings: &mut Findings) {
+        for Finding { is_fault, error } in linter.check(hook, &self.catalog) {
+            // No profile or switch by id reaches such a hook.
+            let lacks_id = hook.header.id.is_none() && error.hint.as_ref().is_some_and(|hint| hint.contains("//! id:"));
+            findings.add(is_fault || lacks_id, error, "correct the script, then run `rhook check`");
+        }
+    }
+
+    /// The runner lets these pass, as the hook may belong to another project.
+    fn check_disabled_names(&self, findings: &mut Findings) {
+        let catalog = &self.catalog;
+        for config in [&catalog.user_config].into_iter().chain(catalog.is_trusted.then_some(&catalog.project_config)) {
+            for name in config.disable.iter().filter(|name| !PACKS.contains(&name.as_str())) {
+                let listed = format!("`disable` in {} lists `{name}`", config.path);
+                match (catalog.find(name), text::did_you_mean(name, catalog.hook_names().chain(PACKS.iter().copied())))
+                {
+                    (Some(hook), _) if hook.header.tier == catalog::Tier::AlwaysOn => {
+                        findings.fault(format!("{listed}, which is always on and runs anyway"), "take it off the list");
+                    }
+                    (Some(_), _) => {}
+                    (None, Some(hint)) => findings.fault(format!("{listed}, which is no hook or pack"), hint),
+                    (None, None) => findings.note(
+                        format!("{listed}, which is no hook or pack here"),
+                        "take it off the list, unless it is another project's",
+                    ),
+                }
+            }
+        }
+    }
+
+    fn check_trust(&self, findings: &mut Findings) {
+        let Some(project) = self.catalog.project.as_ref().filter(|_| !self.catalog.is_trusted) else { return };
+        let why = if project.trust == Trust::Lapsed { "has changed since you trusted it" } else { "is not trusted" };
+        let problem =
+            format!("{} {why}, so its hooks do not run and its config can only add restrictions", project.dir);
+        findings.fault(problem, "read its files, then run `rhook trust`");
+    }
+}
+
+/// Files that were surely meant for rhook, under a name or in a place that it does not read.
+fn check_names(hooks_dir: &str, findings: &mut Findings) {
+    for name in files::walk(hooks_dir).unwrap_or_default().iter().filter(|name| !name.starts_with("stdlib/")) {
+        let path = format!("{hooks_dir}/{name}");
+        let is_read = (catalog::is_hook_file(name) && !name.contains('/')) || name.eq_ignore_ascii_case(CONFIG_FILE);
+        let is_set_aside =
+            [".test.rhai", ".bak", ".orig", ".off", ".disabled", ".md", "~"].iter().any(|end| name.ends_with(end));
+        if is_read || is_set_aside {
+            continue;
+        }
+        let file_name = paths::file_name(name);
+        if text::nearest(file_name, [CONFIG_FILE]).is_some() || file_name.starts_with(CONFIG_FILE) {
+            findings.fault(format!("rhook does not read {path}"), format!("move it to {hooks_dir}/{CONFIG_FILE}"));
+        } else if !Script::read(&path, Origin::Named).header.on.is_empty() {
+            let stem = file_name.split('.').next().unwrap_or_default();
+            let problem = Diagnostic::new(format!("{path} has a hook's header, but rhook does not look for it there"));
+            // In a subfolder it may be wired by hand, or kept as a sample.
+            findings.add(!name.contains('/'), problem, format!("move it to {hooks_dir}/{stem}.rhai"));
+        }
+    }
+    let beside = paths::join(hooks_dir, &format!("../{CONFIG_FILE}"));
+    if std::path::Path::new(&beside).exists() {
+        findings.fault(format!("rhook does not read {beside}"), format!("move it to {hooks_dir}/{CONFIG_FILE}"));
+    }
+}

@@ -1,0 +1,164 @@
+//! Rhai that runs without complaint, or fails late, and leaves a guard off.
+
+use super::Subject;
+use super::outline::{self, Known, Node};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::model::FIELDS;
+use rhai::{Expr, Stmt};
+
+/// Keys in the inputs of Claude Code's own tools.
+#[rustfmt::skip]
+const INPUT_KEYS: &[&str] = &[
+    "args", "cell_id", "command", "content", "description", "file_path", "new_source", "new_string",
+    "notebook_path", "old_string", "pattern", "prompt", "replace_all", "run_in_background", "skill",
+    "subagent_type", "timeout", "timeout_ms",
+];
+
+/// Natives that give a map, with its keys.
+const RESULT_KEYS: &[(&[&str], &[&str])] = &[
+    (&["run", "try_run"], &["ok", "code", "stdout", "stderr", "truncated", "timed_out", "error"]),
+    (&["git_info"], &["root", "branch", "head", "merging"]),
+    (&["file_info"], &["is_file", "is_dir", "size", "modified"]),
+];
+
+/// Methods that change their value in place, and the forms that give a new one.
+const VALUE_FORMS: &[(&str, &str)] = &[
+    ("trim", "trimmed"),
+    ("replace", "replaced"),
+    ("truncate", "clip` or `head"),
+    ("crop", "sub_string"),
+    ("make_lower", "to_lower"),
+    ("make_upper", "to_upper"),
+];
+
+/// Methods that use what their closure gives.
+const TAKE_RESULTS: &[&str] = &["map", "filter", "some", "all", "find", "find_map", "index_of", "reduce", "retain"];
+
+pub fn faults(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let checks = [lost_result, data_race, unknown_property];
+    checks.iter().find_map(|check| check(subject, node))
+}
+
+pub fn warnings(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    misspelt_input_key(subject, node).or_else(|| uninterpolated(subject, node))
+}
+
+fn lost_result(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let call = node.call().filter(|call| call.expr.namespace.is_empty())?;
+    let mut natives = subject.natives_named(call.name).filter(|native| native.arity == call.arity()).peekable();
+    let is_in_place = natives.peek().is_some() && natives.all(|native| native.is_in_place);
+    if !is_in_place || subject.defines(call.name) || !is_result_used(subject, node) {
+        return None;
+    }
+    let hint = match VALUE_FORMS.iter().find(|(name, _)| *name == call.name) {
+        Some((_, form)) => format!("use `{form}`"),
+        None => "call it in a statement of its own".to_owned(),
+    };
+    let message = format!("`{}` changes its value in place and gives `()`", call.name);
+    Some(subject.at(call.position, Diagnostic::new(message).hint(hint)))
+}
+
+/// Rhai ends such a call with "data race detected".
+fn data_race(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let call = node.call().filter(|call| TAKE_RESULTS.contains(&call.name) || call.name == "for_each")?;
+    let mut locked = subject.outline.closures.values().filter_map(|closure| closure.locked.as_ref());
+    let (name, _) = locked.find(|(_, position)| *position == call.position)?;
+    let error =
+        Diagnostic::new(format!("this closure cannot use `{name}` while a chain that starts from `{name}` runs"));
+    Some(subject.at(call.position, error.hint("put the list in a variable of its own first".to_owned())))
+}
+
+fn is_result_used(subject: &Subject, node: Node) -> bool {
+    let chain = std::iter::successors(Some(node), Node::link_before).last().unwrap_or(node);
+    let Some(parent) = chain.parent().filter(|_| chain.expr().is_some()) else { return false };
+    match parent.statement() {
+        None | Some(Stmt::Var(..) | Stmt::Assignment(..) | Stmt::FnCall(..)) => true,
+        Some(Stmt::If(..) | Stmt::While(..) | Stmt::Do(..) | Stmt::For(..)) => true,
+        Some(Stmt::Switch(switch, _)) => chain.expr().is_some_and(|expr| std::ptr::eq(expr, &switch.0)),
+        Some(statement @ Stmt::Expr(_)) => {
+            let is_last_of = |block: &[Stmt]| block.last().is_some_and(|last| std::ptr::eq(last, statement));
+            match (parent.parent(), node.function) {
+                (Some(block), _) => {
+                    let is_interpolated =
+                        matches!(block.parent().and_then(|it| it.expr()), Some(Expr::InterpolatedString(..)));
+                    is_interpolated && matches!(block.expr(), Some(Expr::Stmt(block)) if is_last_of(block.statements()))
+                }
+                (None, Some(function)) => {
+                    let closure = subject.outline.closures.get(function.name.as_str());
+                    is_last_of(outline::body(function))
+                        && closure.is_some_and(|it| TAKE_RESULTS.contains(&it.method.as_str()))
+                }
+                (None, None) => false,
+            }
+        }
+        Some(_) => false,
+    }
+}
+
+/// The property that `node` reads, and what is known of its owner.
+fn property<'a>(subject: &Subject, node: Node<'a>) -> Option<(&'a str, Known)> {
+    let Expr::Property(property, _) = node.expr()? else { return None };
+    let owner = subject.outline.value(node.receiver()?);
+    let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
+    (!subject.defines(source)).then_some((property.2.as_str(), owner))
+}
+
+fn unknown_property(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let error = match property(subject, node)? {
+        // A field that is like no known one may be new in Claude Code.
+        (name, Known::ResultOf(source)) if source == "event" && !FIELDS.contains(&name) => {
+            Diagnostic::new(format!("events have no field `{name}`"))
+                .hint(text::did_you_mean(name, FIELDS.iter().copied())?)
+        }
+        (name, Known::ResultOf(source)) => {
+            let (_, keys) = RESULT_KEYS.iter().find(|(natives, _)| natives.contains(&source.as_str()))?;
+            if keys.contains(&name) || subject.outline.keys.contains(name) {
+                return None;
+            }
+            Diagnostic::new(format!("the result of `{source}` has no key `{name}`"))
+                .hint(text::suggest_choice(name, keys.iter().copied()))
+        }
+        (name, owner) if owner.is_command() => {
+            let own =
+                subject.natives.iter().filter(|native| native.parameters.first().is_some_and(|it| it.1 == "Command"));
+            let properties = own.clone().filter_map(|native| native.name.strip_prefix("get$"));
+            let hint = match own.clone().any(|native| native.name == name) {
+                _ if properties.clone().any(|known| known == name) => return None,
+                true => format!("that is a method: write `{name}(…)`"),
+                false => text::suggest_choice(name, properties),
+            };
+            Diagnostic::new(format!("a command has no property `{name}`")).hint(hint)
+        }
+        _ => return None,
+    };
+    Some(subject.at(node.expr()?.position(), error))
+}
+
+/// Only a warning, as another tool may have such a key.
+fn misspelt_input_key(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let (name, Known::ResultOf(source)) = property(subject, node)? else { return None };
+    let is_for_mcp = subject.script.source.contains("mcp__");
+    if source != "tool_input" || is_for_mcp || INPUT_KEYS.contains(&name) || subject.outline.keys.contains(name) {
+        return None;
+    }
+    let hint = text::did_you_mean(name, INPUT_KEYS.iter().copied())?;
+    let error = Diagnostic::new(format!("no built-in tool has the input `{name}`, and a missing key is just `()`"));
+    Some(subject.at(node.expr()?.position(), error.hint(hint)))
+}
+
+/// `"${name}"`, where `name` is the script's own and so is hardly meant for a shell.
+fn uninterpolated(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let Expr::StringConstant(value, position) = node.expr()? else { return None };
+    let is_meant_as_rhai = value.split("${").skip(1).any(|rest| {
+        let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+        let (name, rest) = rest.split_at(end);
+        subject.outline.has_variable(name) || (rest.starts_with('(') && subject.natives_named(name).next().is_some())
+    });
+    let is_replacement =
+        || node.parent().and_then(|parent| parent.call()).is_some_and(|call| call.name == "regex_replace");
+    let opening =
+        || subject.script.source.lines().nth(position.line()? - 1)?.chars().nth(position.position()?.checked_sub(1)?);
+    let error = Diagnostic::new("double quotes do not expand `${…}`").hint("write the text in backticks".to_owned());
+    (is_meant_as_rhai && !is_replacement() && opening() == Some('"')).then(|| subject.at(*position, error))
+}

@@ -1,0 +1,130 @@
+//! Values of a type or form that cannot be right where they stand. Rhai calls a comparison of two
+//! types false, so most of these would leave a guard off without an error.
+
+use super::Subject;
+use super::outline::{Call, Known, Node};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text;
+use crate::catalog::PROFILES;
+use crate::model::{KINDS, Matcher};
+use rhai::{Expr, Stmt};
+
+/// The types that a value is certain to have or not to have, as the reference names them.
+const TYPES: [&str; 8] = ["text", "int", "float", "bool", "array", "map", "Command", "Target"];
+
+pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let Some(call) = node.call() else { return condition(subject, node) };
+    match call.name {
+        "==" | "!=" | "<" | "<=" | ">" | ">=" => {
+            let (left, right) = (call.argument(0)?, call.argument(1)?);
+            comparison(subject, left, right).or_else(|| comparison(subject, right, left))
+        }
+        _ if !call.expr.namespace.is_empty() || subject.defines(call.name) => None,
+        _ => search_of_commands(subject, node, call).or_else(|| arguments(subject, node, call)),
+    }
+}
+
+/// The native or property that gives the value of `expr`.
+fn source(subject: &Subject, expr: &Expr) -> Option<String> {
+    match subject.outline.value(expr) {
+        Known::ResultOf(name) if !subject.defines(&name) => Some(name.into()),
+        _ => None,
+    }
+}
+
+fn type_of(subject: &Subject, expr: &Expr) -> Option<&'static str> {
+    match (expr, subject.outline.value(expr)) {
+        (Expr::IntegerConstant(..), _) => Some("int"),
+        (Expr::Array(..), _) => Some("array"),
+        (Expr::InterpolatedString(..), _) | (_, Known::Text(_)) => Some("text"),
+        (_, known) if known.is_command() && !subject.defines("commands") => Some("Command"),
+        _ => {
+            let name = source(subject, expr)?;
+            let natives = subject.natives_named(&name);
+            let result = natives.clone().next()?.result.as_str();
+            TYPES.into_iter().find(|kind| *kind == result && natives.clone().all(|native| native.result == *kind))
+        }
+    }
+}
+
+fn condition(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let Stmt::If(flow, _) = node.statement()? else { return None };
+    let kind = type_of(subject, &flow.expr).filter(|kind| *kind != "bool")?;
+    let hint = matches!(kind, "text" | "array" | "map").then(|| "test it, as in `!value.is_empty()`".to_owned());
+    let error = Diagnostic::new(format!("a condition must be a bool, and this is {kind}")).hint(hint);
+    Some(subject.at(flow.expr.start_position(), error))
+}
+
+fn comparison(subject: &Subject, value: &Expr, literal: &Expr) -> Option<Diagnostic> {
+    let (kind, source) = (type_of(subject, value), source(subject, value).unwrap_or_default());
+    let (message, hint) = match (subject.outline.text(literal), kind) {
+        (Some(_), Some("Command")) => ("a command is never equal to text".to_owned(), "compare its `.name`".to_owned()),
+        (Some(_), Some("array")) => ("an array is never equal to text".to_owned(), "write `text in array`".to_owned()),
+        (Some(_), Some(kind @ ("int" | "bool"))) => {
+            (format!("this compares {kind} with text"), "leave out the quotes".to_owned())
+        }
+        (Some(text), _) => {
+            let name = source.strip_prefix("get$").map_or(format!("{source}()"), |property| format!(".{property}"));
+            (format!("`{name}` is never `{text}`"), instead_of(&source, &text)?)
+        }
+        _ if matches!(literal, Expr::IntegerConstant(..)) && (kind == Some("text") || source == "env") => {
+            ("this compares text with a number".to_owned(), "use `parse_int`".to_owned())
+        }
+        _ => return None,
+    };
+    Some(subject.at(literal.position(), Diagnostic::new(message).hint(hint)))
+}
+
+/// What to write, if `source` never gives `value`.
+fn instead_of(source: &str, value: &str) -> Option<String> {
+    let profiles = || PROFILES.iter().map(|(name, _)| *name);
+    match source {
+        "profile" if profiles().all(|name| name != value) => Some(text::suggest_choice(value, profiles())),
+        "event_name" if KINDS.iter().all(|kind| kind.name != value) => {
+            text::did_you_mean(value, KINDS.iter().map(|kind| kind.name))
+        }
+        "tool_name" if value.chars().all(char::is_alphabetic) => {
+            Matcher::parse(&format!("PreToolUse({value})")).err()?.hint
+        }
+        "extension" => {
+            let bare = value.rsplit('.').next()?.to_lowercase();
+            (bare != value).then(|| format!("write `{bare}`"))
+        }
+        "get$name" if value.contains([' ', '/']) => Some("that is one word; `matches` takes several".to_owned()),
+        _ => None,
+    }
+}
+
+/// Each argument, with the value before the dot first.
+fn operands<'a>(node: Node<'a>, call: Call<'a>) -> Vec<Option<&'a Expr>> {
+    call.is_method.then(|| node.receiver()).into_iter().chain(call.expr.args.iter().map(Some)).collect()
+}
+
+/// `"npm" in commands()`, which the parser turns into `contains`.
+fn search_of_commands(subject: &Subject, node: Node, call: Call) -> Option<Diagnostic> {
+    let [Some(list), Some(item)] = operands(node, call)[..] else { return None };
+    let is_text_among_commands =
+        call.name == "contains" && source(subject, list)? == "commands" && type_of(subject, item)? == "text";
+    let hint = "write `!commands(pattern).is_empty()`".to_owned();
+    is_text_among_commands
+        .then(|| subject.at(item.position(), Diagnostic::new("`commands()` holds commands, not text").hint(hint)))
+}
+
+fn arguments(subject: &Subject, node: Node, call: Call) -> Option<Diagnostic> {
+    // The engine answers many operators itself.
+    if call.expr.op_token.is_some() || !call.name.starts_with(char::is_alphabetic) {
+        return None;
+    }
+    let given = Vec::from_iter(operands(node, call).into_iter().map(|operand| type_of(subject, operand?)));
+    let forms = Vec::from_iter(subject.natives_named(call.name).filter(|native| native.arity == call.arity()));
+    let clashes = |(given, (_, wanted)): (&Option<&str>, &(String, String))| {
+        given.is_some_and(|given| given != wanted && TYPES.contains(&wanted.as_str()))
+    };
+    if forms.is_empty() || forms.iter().any(|form| !given.iter().zip(&form.parameters).any(clashes)) {
+        return None;
+    }
+    let given = Vec::from_iter(given.iter().map(|kind| kind.unwrap_or("…"))).join(", ");
+    let forms = Vec::from_iter(forms.iter().map(|form| form.text.as_str())).join(" or ");
+    let error = Diagnostic::new(format!("`{}` does not take ({given})", call.name));
+    Some(subject.at(call.position, error.hint(format!("write {}", text::clip(&forms, 200)))))
+}

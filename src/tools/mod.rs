@@ -1,0 +1,21 @@
+//! The commands that examine hooks: what they do and what they print.
+
+pub mod check;
+pub mod docs;
+pub mod doctor;
+pub mod lint;
+pub mod rehearsal;
+pub mod repl;
+pub mod replay;
+pub mod report;
+pub mod scaffold;
+pub mod show;
+pub mod since;
+pub mod testing;
+
+/// How a subcommand that did its job ends. An error always exits with 1.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Success,
+    FoundFaults,
+}

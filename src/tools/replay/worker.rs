@@ -1,0 +1,138 @@
+//! One thread's share of a replay, with the sites and parsed scripts that it reuses.
+
+use super::Args;
+use super::calls::{PastCall, Piece};
+use super::tally::Tally;
+use crate::base::paths;
+use crate::catalog::{Catalog, Extent, Script, project_hook_dirs};
+use crate::env::world::World;
+use crate::host::Site;
+use crate::model::Event;
+use crate::runtime::Runner;
+use crate::tools::rehearsal;
+use anyhow::Result;
+use indicatif::ProgressBar;
+use std::collections::HashMap;
+use std::io;
+use std::rc::Rc;
+
+const MAX_SITES: usize = 256;
+/// Each of these holds its own parsed copy of every script.
+const MAX_OWN_CATALOGS: usize = 8;
+const PROGRESS_STEP_BYTES: u64 = 1 << 20;
+
+pub struct Worker<'a> {
+    args: &'a Args,
+    world: World,
+    scripts: Vec<Rc<Script>>,
+    runner: Runner,
+    /// By launch directory.
+    sites: HashMap<String, Rc<Site>>,
+    /// Shared by all projects that have no hooks folder.
+    plain_catalog: Option<Rc<Catalog>>,
+    own_catalogs: usize,
+    /// The current session, and the directory of its first call.
+    session: (String, String),
+    pub tally: Tally,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(args: &'a Args) -> Result<Self> {
+        let here = args.conditions.site(None)?;
+        Ok(Self {
+            args,
+            world: here.world.clone(),
+            scripts: args.scripts.load(&here)?,
+            runner: Runner::for_many_events(),
+            sites: HashMap::new(),
+            plain_catalog: None,
+            own_catalogs: 0,
+            session: Default::default(),
+            tally: Tally::new(args.examples),
+        })
+    }
+
+    pub fn judge_piece(&mut self, rank: usize, piece: &Piece, progress: &ProgressBar) {
+        self.start_session(Default::default());
+        if let Err(error) = self.judge_lines(rank, piece, progress) {
+            self.tally.unreadable_files.insert(format!("{}: {error}", piece.path));
+        }
+    }
+
+    fn judge_lines(&mut self, rank: usize, piece: &Piece, progress: &ProgressBar) -> io::Result<()> {
+        self.resume_session(piece)?;
+        let (mut lines, mut reported) = (piece.lines()?, 0);
+        while let Some(calls) = lines.next_calls()? {
+            self.tally.unreadable_lines += usize::from(calls.iter().any(Result::is_err));
+            for call in calls.into_iter().flatten() {
+                self.judge(call, (rank, lines.bytes_done()));
+            }
+            if lines.bytes_done() - reported >= PROGRESS_STEP_BYTES {
+                progress.inc(lines.bytes_done() - reported);
+                reported = lines.bytes_done();
+            }
+        }
+        progress.inc(piece.size() - reported);
+        Ok(())
+    }
+
+    /// A piece from the middle of a file learns from the file's start where the session began.
+    fn resume_session(&mut self, piece: &Piece) -> io::Result<()> {
+        let mut lines = piece.earlier().lines()?;
+        while let Some(calls) = lines.next_calls()? {
+            if let Some(first) = calls.iter().flatten().next() {
+                self.launch_dir(&first.event);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self, PastCall { event, time }: PastCall, order: (usize, u64)) {
+        let launch_dir = self.launch_dir(&event);
+        if self.args.since.is_some_and(|since| time.is_some_and(|time| time < since.as_second())) {
+            return;
+        }
+        let site = self.site(launch_dir);
+        let judgement = self.runner.judge(&site, rehearsal::selection(&self.scripts), event);
+        self.tally.add(&judgement, time, order);
+    }
+
+    /// A transcript does not say where Claude Code was started. No `cd` comes before the first call.
+    fn launch_dir(&mut self, event: &Event) -> String {
+        let cwd = event.cwd().map_or_else(|| self.world.launch_dir.clone(), paths::normalize);
+        if self.session.0 != event.session_id() || self.session.1.is_empty() {
+            self.start_session((event.session_id().to_owned(), cwd.clone()));
+        }
+        if paths::below(&cwd, &self.session.1).is_some() { self.session.1.clone() } else { cwd }
+    }
+
+    /// State that outlived a session would make a verdict depend on which worker came to judge it.
+    fn start_session(&mut self, session: (String, String)) {
+        self.sites.values().for_each(|site| site.store.reset());
+        self.session = session;
+    }
+
+    fn site(&mut self, launch_dir: String) -> Rc<Site> {
+        if let Some(site) = self.sites.get(&launch_dir) {
+            return site.clone();
+        }
+        if self.sites.len() >= MAX_SITES || self.own_catalogs >= MAX_OWN_CATALOGS {
+            self.sites.clear();
+            if std::mem::take(&mut self.own_catalogs) > 0 {
+                self.runner = Runner::for_many_events();
+            }
+        }
+        let world = self.world.launched_in(&launch_dir);
+        let load = || Rc::new(Catalog::load(&world, Extent::Runnable));
+        let catalog = if project_hook_dirs(&world).any(|dir| std::fs::symlink_metadata(dir).is_ok()) {
+            self.own_catalogs += 1;
+            load()
+        } else {
+            self.plain_catalog.get_or_insert_with(load).clone()
+        };
+        let site = Site::new(world, catalog, self.args.conditions.effects());
+        self.sites.insert(launch_dir, site.clone());
+        site
+    }
+}

@@ -1,0 +1,83 @@
+//! The throwaway home and project in which one scenario takes place.
+
+use crate::base::{paths, text};
+use crate::catalog::{Catalog, Extent, Library, Script};
+use crate::env::effects::Effects;
+use crate::env::world::World;
+use crate::host::Site;
+use crate::model::Event;
+use crate::runtime::{Judgement, Runner, Selection};
+use crate::sys::files;
+use anyhow::{Context, Result, bail};
+use std::rc::Rc;
+use tempfile::TempDir;
+
+pub struct Sandbox {
+    _folder: TempDir,
+    pub world: World,
+    pub effects: Rc<Effects>,
+    pub session: String,
+    /// Packs, ids, and paths from the scenario's file.
+    pub hooks: Vec<String>,
+    scenario_dir: String,
+    stdlib_dir: Option<String>,
+    pub events_sent: usize,
+}
+
+impl Sandbox {
+    /// A project on the branch `feature`. A file `x.test.rhai` tests the `x.rhai` beside it.
+    pub fn new(scenario_path: &str, stdlib_dir: Option<String>) -> Result<Self> {
+        let folder =
+            tempfile::Builder::new().prefix("rhook-test-").tempdir().context("cannot create a temporary folder")?;
+        let root = files::real_path(&folder.path().to_string_lossy());
+        let world = World::described(&format!("{root}/home"), &format!("{root}/home/project"));
+        let subject = scenario_path.strip_suffix(".test.rhai").map(|stem| format!("{stem}.rhai"));
+        let sandbox = Self {
+            _folder: folder,
+            world,
+            effects: Rc::new(Effects::confined_to(&root)),
+            session: "session-1".to_owned(),
+            hooks: Vec::from_iter(subject.filter(|path| std::fs::metadata(path).is_ok())),
+            scenario_dir: paths::join(scenario_path, ".."),
+            stdlib_dir,
+            events_sent: 0,
+        };
+        sandbox.set_branch("feature")?;
+        Ok(sandbox)
+    }
+
+    pub fn set_branch(&self, name: &str) -> Result<()> {
+        std::fs::create_dir_all(format!("{}/.git", self.world.launch_dir))?;
+        Ok(std::fs::write(format!("{}/.git/HEAD", self.world.launch_dir), format!("ref: refs/heads/{name}\n"))?)
+    }
+
+    /// Read anew each time, as a hook process would.
+    pub fn site(&self) -> Rc<Site> {
+        let world = self.world.launched_in(&self.world.launch_dir);
+        let mut catalog = Catalog::load(&world, Extent::Everything);
+        if catalog.library.user_dir.is_none() && self.stdlib_dir.is_some() {
+            catalog.library = Library::over(self.stdlib_dir.clone());
+        }
+        Site::new(world, catalog, self.effects.clone())
+    }
+
+    pub fn send(&self, runner: &Runner, event: Event) -> Result<Judgement> {
+        let site = self.site();
+        let mut hooks: Vec<Rc<Script>> = Vec::new();
+        for name in &self.hooks {
+            let in_pack: Vec<_> = site.catalog.hooks.iter().filter(|hook| hook.pack() == Some(name)).cloned().collect();
+            match site.catalog.find(name) {
+                Some(hook) => hooks.push(hook.clone()),
+                None if name.ends_with(".rhai") => {
+                    hooks.push(site.catalog.named(&site.world, &paths::join(&self.scenario_dir, name)))
+                }
+                None if !in_pack.is_empty() => hooks.extend(in_pack),
+                None => bail!(
+                    "there is no hook or pack `{name}`; {}",
+                    text::suggest_choice(name, site.catalog.hook_names())
+                ),
+            }
+        }
+        Ok(runner.judge(&site, if hooks.is_empty() { Selection::Matching } else { Selection::Named(&hooks) }, event))
+    }
+}
