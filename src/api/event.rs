@@ -160,7 +160,7 @@ pub mod natives {
     /// ```
     pub fn file_path() -> String {
         let call = &host::current().call;
-        call.event.file_path().map(|path| call.resolve(path)).unwrap_or_default()
+        call.event.file_path().map(|path| call.resolve(path).into()).unwrap_or_default()
     }
 
     /// Whether the tool is Write, Edit, MultiEdit or NotebookEdit.

@@ -1,7 +1,7 @@
 use super::values::{array, count, or_unit, texts};
 use super::{Fallible, programs};
 use crate::base::{paths, text};
-use crate::env::effects::Effect;
+use crate::env::effects::SideEffect;
 use crate::host;
 use crate::sys::files;
 use rhai::plugin::*;
@@ -22,7 +22,7 @@ fn change(path: &str, work: impl FnOnce(&str) -> io::Result<()>) -> Fallible<()>
     let run = host::current();
     programs::forget_shared_results(&run.call);
     at_path("write", path, |path| {
-        if run.site().effects.may_write(path, || Effect::Write(path.into())) { work(path) } else { Ok(()) }
+        if run.site().effects.may_write(path, || SideEffect::Write(path.into())) { work(path) } else { Ok(()) }
     })
 }
 

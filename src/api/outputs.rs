@@ -90,7 +90,8 @@ pub mod natives {
     #[rhai_fn(return_raw)]
     pub fn watch_paths(context: NativeCallContext, paths: Array) -> Fallible<()> {
         let call = &host::current().call;
-        let paths: Vec<String> = texts(&paths, "the list of paths")?.iter().map(|path| call.resolve(path)).collect();
+        let paths: Vec<String> =
+            texts(&paths, "the list of paths")?.iter().map(|path| call.resolve(path).into()).collect();
         emit(&context, Channel::WatchPaths, paths)
     }
 
@@ -158,7 +159,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn worktree_path(context: NativeCallContext, path: &str) -> Fallible<()> {
-        emit(&context, Channel::WorktreePath, host::current().call.resolve(path))
+        emit(&context, Channel::WorktreePath, host::current().call.resolve(path).as_str())
     }
 
     /// Answers an MCP server's question for the user. `deny` declines it.

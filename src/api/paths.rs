@@ -13,12 +13,12 @@ pub mod natives {
     /// assert_eq(path_resolve("../lib", "/srv/app"), "/srv/lib");
     /// ```
     pub fn path_resolve(path: &str) -> String {
-        host::current().call.resolve(path)
+        host::current().call.resolve(path).into()
     }
 
     #[rhai_fn(name = "path_resolve")]
     pub fn path_resolve_from(path: &str, base: &str) -> String {
-        host::current().site().world.resolve(&path_resolve(base), path)
+        host::current().site().world.resolve(&path_resolve(base), path).into()
     }
 
     /// The absolute path with symbolic links resolved, as far as it exists.
@@ -78,7 +78,7 @@ pub mod natives {
     /// assert_eq("/repo/src/a.rs".parent_dir(), "/repo/src");
     /// ```
     pub fn parent_dir(path: &str) -> String {
-        paths::join(&path_resolve(path), "..")
+        paths::join(&path_resolve(path), "..").into()
     }
 
     /// The project's root: the git root of the folder where Claude Code started, or that folder.
@@ -87,7 +87,7 @@ pub mod natives {
     /// assert("README.md".is_within(project_dir()));
     /// ```
     pub fn project_dir() -> ImmutableString {
-        host::current().site().world.project_dir().into()
+        host::current().site().world.project_dir().as_str().into()
     }
 
     /// The user's home folder.

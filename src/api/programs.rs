@@ -112,7 +112,8 @@ pub mod natives {
         if argv.is_empty() {
             return Err("the argument list is empty".into());
         }
-        let program = Program { argv, cwd: call.resolve(&cwd), stdin: stdin.into(), env: env.into_iter().collect() };
+        let program =
+            Program { argv, cwd: call.resolve(&cwd).into(), stdin: stdin.into(), env: env.into_iter().collect() };
         if !reuse {
             forget_shared_results(call);
             return Ok(execute(&program, timeout));

@@ -1,7 +1,7 @@
 use super::Fallible;
 use super::values::{count, from_json, to_json};
 use crate::base::text;
-use crate::env::state::{Change, MAX_VALUE_BYTES, Scope, Slot};
+use crate::env::state::{Change, MAX_VALUE_BYTES, Sharing, Slot};
 use crate::host::{self, Run};
 use rhai::plugin::*;
 use rhai::{Array, FnPtr};
@@ -10,12 +10,12 @@ fn slot(run: &Run, scope: &str, key: &str) -> Fallible<Slot> {
     let world = &run.site().world;
     let slot = |scope| Ok(Slot::new(world, scope, key));
     match scope {
-        "session" => slot(Scope::Session(run.call.event.session_id())),
+        "session" => slot(Sharing::Session(run.call.event.session_id())),
         "worktree" => {
             let repo = world.repo_at(run.call.cwd());
-            Ok(Slot::new(world, Scope::Worktree(repo.as_ref().map_or(world.project_dir(), |repo| &repo.root)), key))
+            Ok(Slot::new(world, Sharing::Worktree(repo.as_ref().map_or(world.project_dir(), |repo| &repo.root)), key))
         }
-        "project" => slot(Scope::Project),
+        "project" => slot(Sharing::Project),
         _ => Err(format!(
             "there is no scope `{scope}`; {}",
             text::suggest_choice(scope, ["session", "worktree", "project"])

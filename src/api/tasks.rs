@@ -1,7 +1,7 @@
 use super::values::{array, options, or_unit};
 use super::{Fallible, script_error};
 use crate::base::text;
-use crate::env::effects::Effect;
+use crate::env::effects::SideEffect;
 use crate::host;
 use crate::task::{Criterion, Field, Folder, Lifecycle, Task};
 use rhai::plugin::*;
@@ -126,7 +126,7 @@ pub mod natives {
         let changes: Annotations = options(changes, &["pr", "milestone", "add_labels", "remove_labels"])?;
         let annotate = |folder: Folder| -> anyhow::Result<()> {
             let path = existing(&folder, id)?.path;
-            if !host::current().site().effects.may_write(&path, || Effect::Write(path.clone())) {
+            if !host::current().site().effects.may_write(&path, || SideEffect::Write(path.clone())) {
                 return Ok(());
             }
             let locked = folder.lock()?;

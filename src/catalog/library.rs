@@ -74,7 +74,7 @@ impl Library {
         let mut files: Vec<String> = STDLIB.iter().map(|(file, _)| *file).filter(is_below).map(str::to_owned).collect();
         for (dir, _) in self.overrides(hook) {
             let found = files::walk(&paths::join(dir, folder)).unwrap_or_default();
-            files.extend(found.iter().map(|file| paths::normalize(&format!("./{folder}/{file}"))));
+            files.extend(found.iter().map(|file| paths::normalize(&format!("./{folder}/{file}")).into()));
         }
         files.sort();
         files.dedup();

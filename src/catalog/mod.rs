@@ -15,6 +15,7 @@ pub use library::Library;
 pub use script::{Origin, Script};
 
 use crate::base::diagnostic::Diagnostic;
+use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::env::world::World;
 use crate::sys::files;
@@ -29,7 +30,7 @@ pub const PACKS: &[&str] = &["guards", "quality", "continuity", "workflow"];
 
 /// A project's `.claude/hooks` folder that holds something of rhook's.
 pub struct ProjectHooks {
-    pub dir: String,
+    pub dir: NormalPath,
     pub trust: Trust,
     pub has_scripts: bool,
 }
@@ -106,8 +107,10 @@ impl Catalog {
     /// The script that a command line names: a path, an id, or a file in the user's hooks folder.
     /// One that cannot be loaded comes back with its problem, and fails when it is run.
     pub fn named(&self, world: &World, name: &str) -> Rc<Script> {
-        let cwd =
-            || std::env::current_dir().map_or_else(|_| world.launch_dir.clone(), |dir| dir.to_string_lossy().into());
+        let cwd = || {
+            std::env::current_dir()
+                .map_or_else(|_| world.launch_dir.clone(), |dir| paths::normalize(&dir.to_string_lossy()))
+        };
         let path = if name.starts_with(['/', '~']) { world.resolve("/", name) } else { paths::join(&cwd(), name) };
         if name.contains('/') {
             return Rc::new(Script::read(&path, Origin::Named));
@@ -116,7 +119,7 @@ impl Catalog {
             return hook.clone();
         }
         // The user's folder comes first, so that a checkout cannot slip in a file of that name.
-        let in_user_dir = format!("{}/{}.rhai", world.hooks_dir(), name.trim_end_matches(".rhai"));
+        let in_user_dir = world.hooks_dir().join(&format!("{}.rhai", name.trim_end_matches(".rhai")));
         if let Some(path) =
             [&in_user_dir, &path].into_iter().find(|path| fs::metadata(path).is_ok_and(|file| file.is_file()))
         {
@@ -162,9 +165,9 @@ impl Catalog {
 }
 
 /// Where a project's hooks may be: beside Claude Code's project settings, or at the git root.
-pub fn project_hook_dirs(world: &World) -> impl Iterator<Item = String> {
-    let root = std::iter::once_with(|| world.project_dir()).filter(|root| *root != world.launch_dir);
-    let dirs = std::iter::once(world.launch_dir.as_str()).chain(root).map(|dir| paths::join(dir, ".claude/hooks"));
+pub fn project_hook_dirs(world: &World) -> impl Iterator<Item = NormalPath> {
+    let root = std::iter::once_with(|| world.project_dir()).filter(|root| **root != world.launch_dir);
+    let dirs = std::iter::once(&world.launch_dir).chain(root).map(|dir| dir.join(".claude/hooks"));
     dirs.filter(|dir| *dir != world.hooks_dir())
 }
 

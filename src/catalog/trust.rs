@@ -20,7 +20,7 @@ pub enum Trust {
 
 /// What was trusted. This is a stored format.
 #[derive(Serialize, Deserialize)]
-pub struct Record {
+pub struct TrustRecord {
     pub version: u32,
     pub project: String,
     /// The SHA-256 of each file, by its absolute path.
@@ -32,7 +32,7 @@ fn record_path(world: &World) -> String {
 }
 
 /// What was trusted in this project. A corrupt record counts as none.
-pub fn stored(world: &World) -> Option<Record> {
+pub fn stored(world: &World) -> Option<TrustRecord> {
     serde_json::from_slice(&files::read(record_path(world), 16 << 20).ok()?).ok()
 }
 
@@ -59,8 +59,8 @@ pub fn check(world: &World, hooks_dir: &str) -> Trust {
 }
 
 /// Trusts the project as it is now.
-pub fn grant(world: &World) -> Result<Record> {
-    let mut record = Record { version: 1, project: files::real_path(world.project_dir()), files: BTreeMap::new() };
+pub fn grant(world: &World) -> Result<TrustRecord> {
+    let mut record = TrustRecord { version: 1, project: files::real_path(world.project_dir()), files: BTreeMap::new() };
     for dir in super::project_hook_dirs(world) {
         record.files.extend(hashes(&dir)?);
     }

@@ -9,13 +9,13 @@ use std::time::Instant;
 
 /// Something that a hook asked for in a rehearsal.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Effect {
+pub enum SideEffect {
     Run(Vec<String>),
     Write(String),
     State(String),
 }
 
-impl std::fmt::Display for Effect {
+impl std::fmt::Display for SideEffect {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self {
             Self::Run(argv) => write!(formatter, "run {}", serde_json::Value::from(argv.as_slice())),
@@ -37,7 +37,7 @@ pub struct Effects {
     /// A throwaway folder in which a rehearsal does write.
     sandbox: Option<String>,
     stubs: RefCell<Vec<Stub>>,
-    recorded: RefCell<Vec<Effect>>,
+    recorded: RefCell<Vec<SideEffect>>,
 }
 
 impl Effects {
@@ -58,7 +58,7 @@ impl Effects {
     }
 
     /// Whether `path` is really to be changed. If not, `effect` is recorded.
-    pub fn may_write(&self, path: &str, effect: impl FnOnce() -> Effect) -> bool {
+    pub fn may_write(&self, path: &str, effect: impl FnOnce() -> SideEffect) -> bool {
         let is_allowed = self.is_real || self.sandbox.as_ref().is_some_and(|dir| paths::below(path, dir).is_some());
         if !is_allowed {
             self.recorded.borrow_mut().push(effect());
@@ -71,7 +71,7 @@ impl Effects {
         if self.is_real {
             return program.run(deadline, sink).map(Some);
         }
-        self.recorded.borrow_mut().push(Effect::Run(program.argv.clone()));
+        self.recorded.borrow_mut().push(SideEffect::Run(program.argv.clone()));
         let stubs = self.stubs.borrow();
         let Some(stub) = stubs.iter().rev().find(|stub| stub.answers(&program.argv)) else { return Ok(None) };
         let mut finished = stub.result.clone()?;
@@ -91,7 +91,7 @@ impl Effects {
     }
 
     /// What was recorded since the last call.
-    pub fn take_recorded(&self) -> Vec<Effect> {
+    pub fn take_recorded(&self) -> Vec<SideEffect> {
         let mut recorded = self.recorded.take();
         recorded.dedup();
         recorded

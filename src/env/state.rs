@@ -2,7 +2,7 @@
 //! under its folder's lock.
 
 use crate::base::{paths, text};
-use crate::env::effects::{Effect, Effects};
+use crate::env::effects::{Effects, SideEffect};
 use crate::env::world::World;
 use crate::sys::files;
 use std::cell::RefCell;
@@ -21,7 +21,7 @@ const LOCK_PATIENCE: Duration = Duration::from_millis(1500);
 
 /// Whom a value belongs to.
 #[derive(Clone, Copy)]
-pub enum Scope<'a> {
+pub enum Sharing<'a> {
     /// A session, by its id.
     Session(&'a str),
     /// A worktree, by its root.
@@ -43,24 +43,24 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub fn new(world: &World, scope: Scope, key: &str) -> Self {
+    pub fn new(world: &World, scope: Sharing, key: &str) -> Self {
         let project = || {
             let shared =
-                world.launch_repo().filter(|repo| repo.root == world.project_dir()).map(|repo| repo.common_dir());
-            let identity = shared.as_deref().map_or(world.project_dir(), |dir| dir.trim_end_matches("/.git"));
+                world.launch_repo().filter(|repo| repo.root == *world.project_dir()).map(|repo| repo.common_dir());
+            let identity = shared.as_deref().map_or(world.project_dir().as_str(), |dir| dir.trim_end_matches("/.git"));
             format!("{}/projects/{}", world.state_dir, folder_name(identity))
         };
         let (dir, retention) = match scope {
-            Scope::Session(id) => {
+            Sharing::Session(id) => {
                 (format!("{}/sessions/{}", project(), file_name(id)), Some((MAX_SESSIONS, MAX_SESSION_AGE)))
             }
-            Scope::Worktree(root) => {
+            Sharing::Worktree(root) => {
                 (format!("{}/worktrees/{}", project(), folder_name(root)), Some((MAX_WORKTREES, Duration::MAX)))
             }
-            Scope::Project => (format!("{}/shared", project()), None),
-            Scope::User => (format!("{}/user", world.state_dir), None),
+            Sharing::Project => (format!("{}/shared", project()), None),
+            Sharing::User => (format!("{}/user", world.state_dir), None),
         };
-        let is_transient = matches!(scope, Scope::Session(_));
+        let is_transient = matches!(scope, Sharing::Session(_));
         Self { is_transient, key: key.to_owned(), path: format!("{dir}/{}.json", file_name(key)), dir, retention }
     }
 }
@@ -111,7 +111,7 @@ impl Store {
         slot: &Slot,
         change: impl FnOnce(Option<Vec<u8>>) -> Change,
     ) -> io::Result<()> {
-        let is_real = effects.may_write(&slot.path, || Effect::State(slot.key.clone()));
+        let is_real = effects.may_write(&slot.path, || SideEffect::State(slot.key.clone()));
         let lock = is_real.then(|| self.lock(slot));
         let old = self.read(slot);
         let is_new = old.is_none();

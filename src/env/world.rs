@@ -1,6 +1,6 @@
 //! The surroundings of a hook: folders, environment and clock. Tests describe their own.
 
-use crate::base::paths;
+use crate::base::paths::{self, NormalPath};
 use crate::env::git::Repo;
 use anyhow::{Context, Result};
 use std::cell::OnceCell;
@@ -10,14 +10,14 @@ use std::time::SystemTime;
 
 #[derive(Clone, Default)]
 pub struct World {
-    pub home: String,
+    pub home: NormalPath,
     /// Claude Code's folder: `CLAUDE_CONFIG_DIR`, or `~/.claude`.
-    pub config_dir: String,
+    pub config_dir: NormalPath,
     /// rhook's own folder, for state, trust and the log.
-    pub state_dir: String,
-    pub temp_dir: String,
+    pub state_dir: NormalPath,
+    pub temp_dir: NormalPath,
     /// Where Claude Code was started, which need not be the git root.
-    pub launch_dir: String,
+    pub launch_dir: NormalPath,
     /// Variables that take the place of the process's own.
     pub vars: BTreeMap<String, String>,
     pub inherits_vars: bool,
@@ -42,7 +42,7 @@ impl World {
         Ok(Self {
             config_dir: match path_in("CLAUDE_CONFIG_DIR") {
                 Some(dir) => text(dir.as_ref())?,
-                None => paths::join(&home, ".claude"),
+                None => home.join(".claude"),
             },
             state_dir: text(&dirs.state_dir().unwrap_or(dirs.data_local_dir()).join("rhook"))?,
             temp_dir: text(path_in("TMPDIR").unwrap_or_else(|| "/tmp".into()).as_ref())?,
@@ -56,11 +56,11 @@ impl World {
     /// A world that owes nothing to this machine's environment.
     pub fn described(home: &str, launch_dir: &str) -> Self {
         Self {
-            home: home.to_owned(),
+            home: paths::normalize(home),
             config_dir: paths::join(home, ".claude"),
             state_dir: paths::join(home, ".local/state/rhook"),
-            temp_dir: "/tmp".to_owned(),
-            launch_dir: launch_dir.to_owned(),
+            temp_dir: paths::normalize("/tmp"),
+            launch_dir: paths::normalize(launch_dir),
             vars: BTreeMap::from([("HOME".to_owned(), home.to_owned())]),
             ..Self::default()
         }
@@ -68,7 +68,7 @@ impl World {
 
     /// The same world, with Claude Code started in `dir`.
     pub fn launched_in(&self, dir: &str) -> Self {
-        Self { launch_dir: dir.to_owned(), launch_repo: OnceCell::new(), ..self.clone() }
+        Self { launch_dir: paths::normalize(dir), launch_repo: OnceCell::new(), ..self.clone() }
     }
 
     pub fn var(&self, name: &str) -> Option<String> {
@@ -85,13 +85,13 @@ impl World {
         std::env::current_exe().unwrap_or_default().to_string_lossy().into()
     }
 
-    pub fn hooks_dir(&self) -> String {
-        format!("{}/hooks", self.config_dir)
+    pub fn hooks_dir(&self) -> NormalPath {
+        self.config_dir.join("hooks")
     }
 
     /// The repository around `dir`.
     pub fn repo_at(&self, dir: &str) -> Option<Repo> {
-        if dir == self.launch_dir { self.launch_repo().cloned() } else { self.find_repo(dir) }
+        if self.launch_dir == dir { self.launch_repo().cloned() } else { self.find_repo(dir) }
     }
 
     pub fn launch_repo(&self) -> Option<&Repo> {
@@ -106,13 +106,13 @@ impl World {
     }
 
     /// The git root, or outside git the launch directory. A home folder kept in git is no project.
-    pub fn project_dir(&self) -> &str {
-        let root = self.launch_repo().map(|repo| repo.root.as_str());
+    pub fn project_dir(&self) -> &NormalPath {
+        let root = self.launch_repo().map(|repo| &repo.root);
         root.filter(|root| paths::below(&self.home, root).is_none()).unwrap_or(&self.launch_dir)
     }
 
     /// `path` made absolute from `base`, with a leading `~` expanded.
-    pub fn resolve(&self, base: &str, path: &str) -> String {
+    pub fn resolve(&self, base: &str, path: &str) -> NormalPath {
         match paths::below(path, "~") {
             Some(rest) => paths::normalize(&format!("{}/{rest}", self.home)),
             None => paths::join(base, path),

@@ -1,8 +1,9 @@
 //! One event at one site, with the work that its hooks share.
 
 use super::{Site, Target, targets};
+use crate::base::paths::NormalPath;
 use crate::base::text;
-use crate::env::state::{Change, Scope, Slot};
+use crate::env::state::{Change, Sharing, Slot};
 use crate::model::Event;
 use crate::shell::{self, Analysis, Surroundings};
 use std::any::{Any, TypeId};
@@ -39,7 +40,7 @@ impl Call {
     }
 
     /// `path` made absolute from the event's directory.
-    pub fn resolve(&self, path: &str) -> String {
+    pub fn resolve(&self, path: &str) -> NormalPath {
         self.site.world.resolve(self.cwd(), path)
     }
 
@@ -68,7 +69,7 @@ impl Call {
                 project: world.project_dir(),
                 repository_root: match world.described_repo {
                     Some(_) => |_| None,
-                    None => |dir| Some(crate::env::git::Repo::find(dir)?.root),
+                    None => |dir| Some(crate::env::git::Repo::find(dir)?.root.into()),
                 },
             },
         )
@@ -88,7 +89,7 @@ impl Call {
     /// Whether `key` comes up for the first time in this session.
     pub fn is_first_time(&self, key: &str) -> bool {
         let Site { world, store, effects, .. } = &*self.site;
-        let slot = Slot::new(world, Scope::Session(self.event.session_id()), "rhook-once");
+        let slot = Slot::new(world, Sharing::Session(self.event.session_id()), "rhook-once");
         let mark = text::sha256(key)[..16].to_owned();
         let parsed = |bytes: Option<Vec<u8>>| -> Vec<String> {
             bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()

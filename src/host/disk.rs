@@ -1,7 +1,7 @@
 //! What the disk adds to a target: where its symbolic links lead, and which files its wildcards match.
 
 use crate::base::paths;
-use crate::shell::{Target, name_matches};
+use crate::shell::{Access, name_matches};
 use crate::sys::files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -36,20 +36,20 @@ impl Links {
     }
 
     /// The same target where its links lead, if that is elsewhere.
-    pub fn behind(&self, target: &Target) -> Option<Target> {
+    pub fn behind(&self, target: &Access) -> Option<Access> {
         if !target.known || target.path.len() > LONGEST_PATH {
             return None;
         }
         let path = self.resolve(&target.path, target.follows_link);
-        (path != target.path).then(|| Target { path, ..target.clone() })
+        (path != target.path).then(|| Access { path, ..target.clone() })
     }
 }
 
 /// The files that a pattern matches. What `find` yields is not searched for, and has none.
-pub fn matches(target: &Target, entries_left: &mut usize) -> Vec<Target> {
+pub fn matches(target: &Access, entries_left: &mut usize) -> Vec<Access> {
     if !target.glob || !target.known || target.path.contains("**") {
         return Vec::new();
     }
     let found = files::expand(&target.path, name_matches, entries_left);
-    found.into_iter().map(|path| Target { path, glob: false, ..target.clone() }).collect()
+    found.into_iter().map(|path| Access { path, glob: false, ..target.clone() }).collect()
 }

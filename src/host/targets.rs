@@ -2,21 +2,21 @@
 
 use super::{Call, disk};
 use crate::base::paths;
-use crate::shell::{self, Action, Command, Target as Fact};
+use crate::shell::{self, Access, Action, Command};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
 /// One action on one path, and the command that takes it unless a file tool does.
 #[derive(Clone)]
 pub struct Target {
-    pub fact: Rc<Fact>,
+    pub fact: Rc<Access>,
     pub command: Option<Rc<Command>>,
     is_behind_link: bool,
 }
 
 impl Target {
     /// The target as written, then as its links resolve.
-    pub fn both_ways(call: &Call, fact: Fact, command: Option<&Rc<Command>>) -> impl Iterator<Item = Self> {
+    pub fn both_ways(call: &Call, fact: Access, command: Option<&Rc<Command>>) -> impl Iterator<Item = Self> {
         let is_local = command.is_none_or(|command| !command.is_remote);
         let real = is_local.then(|| call.shared::<disk::Links>().behind(&fact)).flatten();
         let facts = [(fact, false)].into_iter().chain(real.map(|fact| (fact, true)));
@@ -24,7 +24,7 @@ impl Target {
     }
 
     /// Tries `place` as given and as its links resolve.
-    pub fn at(&self, call: &Call, place: &str, test: impl Fn(&Fact, &str) -> bool) -> bool {
+    pub fn at(&self, call: &Call, place: &str, test: impl Fn(&Access, &str) -> bool) -> bool {
         test(&self.fact, place)
             || !place.contains(['*', '{']) && test(&self.fact, &call.shared::<disk::Links>().real(place))
     }
@@ -45,7 +45,8 @@ impl Target {
             below(dir).or_else(|| below(&real()?))
         };
         let path = self.fact.path.to_lowercase();
-        let inside = Some(world.project_dir()).filter(|root| paths::below(&world.home, root).is_none()).and_then(below);
+        let inside =
+            Some(world.project_dir().as_str()).filter(|root| paths::below(&world.home, root).is_none()).and_then(below);
         let at_home = below(&world.home).or_else(|| Some(paths::below(&path, &world.home.to_lowercase())?.to_owned()));
         let is_pattern = by_aim && self.fact.glob;
         move |glob| {
@@ -85,7 +86,7 @@ pub(super) fn all(call: &Call) -> Vec<Target> {
     all
 }
 
-fn of_file_tool(call: &Call) -> Vec<Fact> {
+fn of_file_tool(call: &Call) -> Vec<Access> {
     let event = &call.event;
     let action = match event.tool_name() {
         _ if event.is_edit() => Action::Write,
@@ -97,6 +98,6 @@ fn of_file_tool(call: &Call) -> Vec<Fact> {
     let filtered = filters
         .filter(|glob| !glob.starts_with('!'))
         .flat_map(shell::alternatives)
-        .map(|glob| Fact { glob: true, ..Fact::named(action, &glob, &path) });
-    filtered.chain([Fact { recursive: event.tool_name() == "Grep", ..Fact::named(action, &path, "/") }]).collect()
+        .map(|glob| Access { glob: true, ..Access::named(action, &glob, &path) });
+    filtered.chain([Access { recursive: event.tool_name() == "Grep", ..Access::named(action, &path, "/") }]).collect()
 }

@@ -108,7 +108,7 @@ impl Event {
     }
 
     pub fn cwd(&self) -> Option<&str> {
-        Some(self.text("cwd")).filter(|cwd| cwd.starts_with('/'))
+        Some(self.text("cwd")).filter(|cwd| crate::base::paths::is_absolute(cwd))
     }
 
     pub fn tool_name(&self) -> &str {

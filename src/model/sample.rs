@@ -32,7 +32,8 @@ pub fn fields(shorthand: &str, cwd: &str) -> Result<Value> {
         None => split_word(rest),
     };
     // The natives resolve `~`, as only they know the home folder.
-    let path = || if paths::below(subject, "~").is_some() { subject.to_owned() } else { paths::join(cwd, subject) };
+    let path =
+        || if paths::below(subject, "~").is_some() { subject.to_owned() } else { paths::join(cwd, subject).into() };
     let json_detail = || match detail {
         "" => Ok(json!({})),
         _ => (serde_json::from_str(detail).map(Value::Object))

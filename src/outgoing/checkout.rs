@@ -63,7 +63,7 @@ impl Place {
         let Some(mut repo) = repo else { return Self::Elsewhere };
         let mut location = Vec::from_iter(index.map(|file| ("GIT_INDEX_FILE".to_owned(), real(file))));
         if git_dir.is_some() || work_tree.is_some() {
-            repo.root = work_tree.map_or(cwd, real);
+            repo.root = paths::normalize(&work_tree.map_or(cwd, real));
             location.extend(located(&repo));
         }
         Self::Repository(repo, location)
@@ -91,7 +91,7 @@ fn around(site: &Site, dir: &str) -> Option<Repo> {
 }
 
 fn located(repo: &Repo) -> [(String, String); 2] {
-    [("GIT_DIR".to_owned(), repo.git_dir.clone()), ("GIT_WORK_TREE".to_owned(), repo.root.clone())]
+    [("GIT_DIR".to_owned(), repo.git_dir.to_string()), ("GIT_WORK_TREE".to_owned(), repo.root.to_string())]
 }
 
 impl<'a> Checkout<'a> {
@@ -101,7 +101,7 @@ impl<'a> Checkout<'a> {
             Place::Elsewhere => Ok(None),
             Place::Unknown(cause) => Err((*cause).to_owned()),
             Place::Repository(repo, location) => {
-                Ok(Some(Self { root: repo.root.clone(), git: git(repo, location.clone()), _stand_in: None }))
+                Ok(Some(Self { root: repo.root.to_string(), git: git(repo, location.clone()), _stand_in: None }))
             }
             Place::New(root) => {
                 let empty = [(".git/HEAD", "ref: refs/heads/main\n"), (".git/objects/-", ""), (".git/refs/.-", "")];
@@ -121,7 +121,7 @@ impl<'a> Checkout<'a> {
     ) -> Result<T> {
         let (_folder, dir) = scratch(files)?;
         let mut repo = self.git.repo.clone();
-        repo.root = dir;
+        repo.root = paths::normalize(&dir);
         let location = self.git.location.iter().cloned().chain(located(&repo)).collect();
         question(&self.git.beside(repo).located(location))
     }

@@ -3,7 +3,7 @@
 use super::content::Outgoing;
 use crate::base::paths;
 use crate::env::git::Repo;
-use crate::shell::{self, Action, Command, Target, name_matches};
+use crate::shell::{self, Access, Action, Command, name_matches};
 use crate::sys::files;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
@@ -94,7 +94,7 @@ impl Edits {
             } else if takes_folders && count < MAX_COPIED_FILES && fs::metadata(format!("{from}/.git")).is_err() {
                 for entry in fs::read_dir(&from).into_iter().flatten().flatten() {
                     let name = entry.file_name().to_string_lossy().into_owned();
-                    pending.push_back((paths::join(&from, &name), paths::join(&to, &name)));
+                    pending.push_back((paths::join(&from, &name).into(), paths::join(&to, &name).into()));
                     count += 1;
                 }
             }
@@ -113,7 +113,7 @@ impl Edits {
         Rc::make_mut(self.written.entry(path).or_default()).text.push_str(text);
     }
 
-    fn write(&mut self, command: &Command, target: &Target) {
+    fn write(&mut self, command: &Command, target: &Access) {
         let truncates = |redirect: &shell::Redirect| {
             matches!(&*redirect.operator, ">" | ">|" | "&>")
                 && paths::join(&command.cwd.text, &redirect.target.text) == target.path
@@ -185,10 +185,11 @@ impl Edits {
 /// Each source of a `git mv`, and where it goes.
 pub fn moves(command: &Command) -> Vec<(String, String)> {
     let cwd = files::real_path(&command.cwd.text);
-    let mut sources: Vec<String> = command.operands().skip(1).map(|word| paths::join(&cwd, &word.text)).collect();
+    let mut sources: Vec<String> =
+        command.operands().skip(1).map(|word| paths::join(&cwd, &word.text).into()).collect();
     let Some(to) = sources.pop().filter(|_| !command.has_flag("--dry-run")) else { return Vec::new() };
     let is_inside = sources.len() > 1 || is_folder(&to) || command.args.last().is_some_and(|to| to.text.ends_with('/'));
-    let place = |from: &str| if is_inside { paths::join(&to, paths::file_name(from)) } else { to.clone() };
+    let place = |from: &str| if is_inside { paths::join(&to, paths::file_name(from)).into() } else { to.clone() };
     sources.iter().map(|from| (from.clone(), place(from))).collect()
 }
 
@@ -198,5 +199,6 @@ fn is_folder(path: &str) -> bool {
 
 /// `path` with the links among its folders resolved. The last name may be a link itself.
 pub fn without_links(path: &str) -> String {
-    paths::parent(path).map_or(path.to_owned(), |dir| paths::join(&files::real_path(dir), paths::file_name(path)))
+    paths::parent(path)
+        .map_or(path.to_owned(), |dir| paths::join(&files::real_path(dir), paths::file_name(path)).into())
 }

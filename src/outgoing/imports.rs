@@ -110,7 +110,7 @@ fn patches(command: &Command, edits: &Edits, found: &mut Outgoing) -> Vec<String
     let mut texts = Vec::from_iter(command.input.iter().map(|input| shell::display(&input.text).into_owned()));
     for word in command.operands().skip(1).chain(redirected.map(|redirect| &redirect.target)) {
         let path = paths::join(&command.cwd.text, &word.text);
-        for path in if word.glob { edits.expand(&path) } else { vec![path] } {
+        for path in if word.glob { edits.expand(&path) } else { vec![path.into()] } {
             let edit = edits.get(&files::real_path(&path)).unwrap_or_default();
             let kept = if edit.replaces { String::new() } else { found.read(&path) };
             texts.push(kept + edit.added(found).as_str());

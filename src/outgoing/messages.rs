@@ -74,7 +74,8 @@ impl Texts<'_, '_> {
             return self.substituted(name);
         }
         let is_input = matches!(file, "-" | "/dev/stdin");
-        let is_vague = shell::display(file) != file || (!self.command.cwd.known && !file.starts_with('/'));
+        let is_vague =
+            shell::display(file) != file || (!self.command.cwd.known && !crate::base::paths::is_absolute(file));
         match self.command.written_earlier(file) {
             Some(written) => self.inline(name, &written.text),
             None if is_vague && !is_input => {

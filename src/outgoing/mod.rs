@@ -128,7 +128,7 @@ impl<'a> Progress<'a> {
                 continue;
             }
             let path = paths::join(&checkout.root, &file.name);
-            edits.append(path.clone(), &file.text);
+            edits.append(path.to_string(), &file.text);
             if imports::stages(command, &file) {
                 self.staging.add(file.name, file.kind == Kind::Added, edits.get(&path));
             }

@@ -135,7 +135,7 @@ fn from_root(root: &str, cwd: &str, spec: &str) -> Option<String> {
         return Some(spec.to_owned());
     }
     let path = paths::join(cwd, pattern);
-    let inside = [path.clone(), without_links(&path), files::real_path(&path)];
+    let inside = [path.to_string(), without_links(&path), files::real_path(&path)];
     let relative = inside.iter().find_map(|path| paths::below(path, root))?;
     Some(format!("{magic}./{relative}"))
 }

@@ -55,7 +55,7 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
     if let Some(module) = is_plain.then(|| catalog.library.module(in_stdlib, hook)).flatten() {
         return Ok(module);
     }
-    if importer.path.starts_with('/') {
+    if paths::is_absolute(&importer.path) {
         let path = paths::join(&format!("{}/..", importer.path), &format!("{bare}.rhai"));
         if importer.origin == Origin::Project && !is_covered_by_trust(catalog, &path) {
             return Err(Diagnostic::new(format!("`{name}` is not among the files that `rhook trust` covers"))
@@ -67,7 +67,7 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
     }
     let modules = catalog.library.modules_below("", hook);
     let siblings = paths::parent(&importer.path)
-        .filter(|dir| dir.starts_with('/'))
+        .filter(|dir| paths::is_absolute(dir))
         .and_then(|dir| crate::sys::files::walk(dir).ok());
     let siblings = siblings.iter().flatten().filter_map(|file| file.strip_suffix(".rhai"));
     let hint = text::did_you_mean(bare, modules.iter().map(|(name, _)| name.as_str()).chain(siblings));

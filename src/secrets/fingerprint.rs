@@ -1,7 +1,7 @@
 //! Names for values that must not be shown or stored.
 
 use crate::base::text;
-use crate::env::state::{Change, Scope, Slot};
+use crate::env::state::{Change, Sharing, Slot};
 use crate::host::Site;
 use std::sync::LazyLock;
 
@@ -21,7 +21,7 @@ pub fn random_hex() -> String {
 fn user_key(site: &Site) -> String {
     // Where nothing can be stored, fingerprints agree within the process.
     static FRESH: LazyLock<String> = LazyLock::new(random_hex);
-    let slot = Slot::new(&site.world, Scope::User, "rhook-fingerprint-key");
+    let slot = Slot::new(&site.world, Sharing::User, "rhook-fingerprint-key");
     let parsed = |bytes: Option<Vec<u8>>| serde_json::from_slice(&bytes?).ok().filter(|key: &String| key.len() == 32);
     let mut key = parsed(site.store.read(&slot));
     if key.is_none() {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Surroundings;
 use super::options::{self, Flag};
 use super::programs::Role;
-use super::target::{Action, Target};
+use super::target::{Access, Action};
 use super::word::{self, Word};
 use crate::base::paths;
 
@@ -91,7 +91,7 @@ pub struct Command {
     /// The simple command that it is part of, as written, without heredoc bodies.
     pub source: Arc<str>,
     /// The files that it, or a redirection of it, acts on.
-    pub targets: Vec<Target>,
+    pub targets: Vec<Access>,
     /// The URLs that the code of an interpreter one-liner requests.
     pub requests: Vec<Word>,
     /// The statements that such code gives to a database.
@@ -195,7 +195,7 @@ impl Command {
         }
         let path = paths::join(&self.cwd.text, file);
         let mut reads = self.targets.iter().filter(|target| target.action != Action::Write);
-        reads.find(|target| target.path == path)?.content.as_deref()
+        reads.find(|target| path == target.path)?.content.as_deref()
     }
 
     pub fn has_effect(&self, effect: Effect) -> bool {

@@ -21,7 +21,7 @@ use std::rc::Rc;
 pub use command::{Command, Effect, Redirect};
 pub use options::Flag;
 pub use rename::replace_program;
-pub use target::{Action, Target, alternatives, is_after, name_matches};
+pub use target::{Access, Action, alternatives, is_after, name_matches};
 pub use word::{PLACEHOLDER, Word, display};
 
 /// The longest command that is analysed.

@@ -1,6 +1,6 @@
 //! Splits arguments into options and operands, as the program's entry in `programs` describes.
 
-use super::programs::{self, Program, Role};
+use super::programs::{self, Role, Usage};
 use super::word::Word;
 
 /// One option as it was given.
@@ -59,7 +59,7 @@ struct Parser<'a> {
 }
 
 pub(super) fn parse(name: &str, args: &[Word]) -> Parsed {
-    let Program { options, role } = programs::lookup(&[name]).unwrap_or_default();
+    let Usage { options, role } = programs::lookup(&[name]).unwrap_or_default();
     let parsed = Parsed { flags: Vec::new(), operands: Vec::new(), role };
     let mut parser = Parser { args: args.iter().enumerate(), tables: vec![options], parsed };
     let mut path = vec![name];
@@ -106,7 +106,7 @@ impl Parser<'_> {
             // Git's own options end at the subcommand; most programs take theirs anywhere.
             self.tables.clear();
         }
-        let Program { options, role } = programs::lookup(path).unwrap_or_default();
+        let Usage { options, role } = programs::lookup(path).unwrap_or_default();
         self.tables.push(options);
         self.parsed.role = role;
     }

@@ -38,7 +38,7 @@ impl Action {
 }
 
 #[derive(Clone, Debug)]
-pub struct Target {
+pub struct Access {
     pub action: Action,
     /// Normalized, and absolute unless it starts with a part that is not known. What `find` yields is
     /// a pattern with `**`.
@@ -60,7 +60,7 @@ pub struct Target {
 /// `word` as a path seen from `cwd`.
 pub(super) fn resolve(word: &Word, cwd: &Word) -> Word {
     let starts_anywhere = word.text.starts_with(|c| word::is_mark(c) && c != word::SOME_NAME);
-    let is_relative = !starts_anywhere && !word.text.starts_with('/');
+    let is_relative = !starts_anywhere && !paths::is_absolute(&word.text);
     let mut path =
         word.with_text(if is_relative { paths::join(&cwd.text, &word.text) } else { paths::normalize(&word.text) });
     if (word.is_unbounded() || is_relative && cwd.is_unbounded()) && !path.is_unbounded() {
@@ -76,7 +76,7 @@ pub(super) fn resolve(word: &Word, cwd: &Word) -> Word {
     path
 }
 
-impl Target {
+impl Access {
     /// A target that is named outright, as by a file tool.
     pub fn named(action: Action, path: &str, cwd: &str) -> Self {
         Self::new(action, &Word::new(word::without_marks(path)), &Word::new(cwd), false)

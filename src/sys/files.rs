@@ -164,11 +164,11 @@ pub fn real_path(path: &str) -> String {
         };
         let rest = format!("./{}", &path[existing.len()..]);
         if let Ok(real) = fs::canonicalize(existing) {
-            return crate::base::paths::join(&real.to_string_lossy(), &rest);
+            return crate::base::paths::join(&real.to_string_lossy(), &rest).into();
         }
         let Ok(link) = fs::read_link(existing) else { break };
         let target = crate::base::paths::join(&format!("{existing}/.."), &link.to_string_lossy());
-        path = crate::base::paths::join(&target, &rest);
+        path = crate::base::paths::join(&target, &rest).into();
     }
     path
 }

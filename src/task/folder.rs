@@ -1,6 +1,7 @@
 //! A worktree's `.rhook/tasks`: the task files, the name of the active one, and the archive.
 
 use super::{Document, MAX_BYTES, MAX_FINISHED_TASKS};
+use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::env::world::World;
 use crate::sys::files;
@@ -21,7 +22,7 @@ pub struct Task {
 }
 
 pub struct Folder {
-    pub dir: String,
+    pub dir: NormalPath,
 }
 
 /// The right to change a folder. Read what is to be changed only while holding it.
@@ -39,7 +40,7 @@ impl Folder {
             let above = paths::ancestors(cwd).take_while(|dir| *dir == cwd || below_home(dir));
             above.map(|dir| paths::join(dir, FOLDER)).find(|dir| fs::metadata(dir).is_ok())
         });
-        Self { dir: dir.unwrap_or_else(|| paths::join(world.project_dir(), FOLDER)) }
+        Self { dir: dir.unwrap_or_else(|| world.project_dir().join(FOLDER)) }
     }
 
     pub fn path(&self, id: &str) -> String {

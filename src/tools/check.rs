@@ -1,9 +1,9 @@
-use super::rehearsal::{Conditions, Target};
+use super::rehearsal::{Conditions, Subject};
 use super::show::CAUTION;
 use crate::base::{paths, text};
 use crate::catalog::{CONFIG_FILE, Catalog, Config, Extent, Library, Origin, Script};
 use crate::sys::files;
-use crate::tools::lint::{Finding, Linter};
+use crate::tools::lint::{Complaint, Linter};
 use crate::tools::show::{BAD, GOOD};
 use crate::tools::{Status, testing};
 use anstream::println;
@@ -30,11 +30,11 @@ pub fn main(args: Args) -> Result<Status> {
     if args.shipped {
         files.scripts = testing::hooks_and_modules(&catalog);
     } else {
-        for target in Target::all(&site, &args.paths)? {
+        for target in Subject::all(&site, &args.paths)? {
             match target {
-                Target::Folder(dir) => files.add_folder(&dir)?,
-                Target::File(path) => files.add_file(path),
-                Target::Hook(script) => files.scripts.push(script),
+                Subject::Folder(dir) => files.add_folder(&dir)?,
+                Subject::File(path) => files.add_file(path),
+                Subject::Hook(script) => files.scripts.push(script),
             }
         }
     }
@@ -56,7 +56,7 @@ pub fn main(args: Args) -> Result<Status> {
     Ok(print(&findings, count))
 }
 
-pub fn print(findings: &[Finding], files: usize) -> Status {
+pub fn print(findings: &[Complaint], files: usize) -> Status {
     for finding in findings {
         let (style, heading) = if finding.is_fault { (BAD, "error") } else { (CAUTION, "warning") };
         println!("{style}{heading}{style:#}: {}\n", finding.error);
@@ -96,10 +96,10 @@ impl Files {
 }
 
 /// A config may name the installed hooks, those beside it, and those that are checked with it.
-fn check_config(path: &str, installed: &Catalog, checked: &[Rc<Script>]) -> Vec<Finding> {
+fn check_config(path: &str, installed: &Catalog, checked: &[Rc<Script>]) -> Vec<Complaint> {
     let user_config = match Config::read(path) {
         Ok(config) => config,
-        Err(error) => return vec![Finding::fault(error)],
+        Err(error) => return vec![Complaint::fault(error)],
     };
     let mut beside = Files::default();
     // A folder that cannot be listed shows as names that are unknown.
@@ -113,5 +113,5 @@ fn check_config(path: &str, installed: &Catalog, checked: &[Rc<Script>]) -> Vec<
         ..Catalog::default()
     };
     let of_settings = catalog.hooks.iter().flat_map(|hook| catalog.setting_problems(hook));
-    catalog.unknown_names().into_iter().chain(of_settings).map(Finding::fault).collect()
+    catalog.unknown_names().into_iter().chain(of_settings).map(Complaint::fault).collect()
 }

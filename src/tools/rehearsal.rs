@@ -3,6 +3,7 @@
 use crate::agent::claude::install::Scope;
 use crate::agent::claude::read_event;
 use crate::base::paths;
+use crate::base::paths::NormalPath;
 use crate::catalog::{Catalog, Extent, Gates, PROFILES, Script, project_hook_dirs};
 use crate::env::effects::Effects;
 use crate::env::world::World;
@@ -62,18 +63,18 @@ fn project_script(world: &World, name: &str) -> Option<String> {
 }
 
 /// What an argument of `check` or `test` names.
-pub enum Target {
-    Folder(String),
+pub enum Subject {
+    Folder(NormalPath),
     File(String),
     Hook(Rc<Script>),
 }
 
-impl Target {
+impl Subject {
     fn named(site: &Site, name: &str) -> Result<Self> {
         let path = paths::normalize(&std::path::absolute(name)?.to_string_lossy());
         match std::fs::metadata(&path) {
             Ok(file) if file.is_dir() => Ok(Self::Folder(path)),
-            Ok(_) => Ok(Self::File(path)),
+            Ok(_) => Ok(Self::File(path.into())),
             Err(error) if name.contains(['/', '.']) && site.catalog.find(name).is_none() => {
                 bail!("cannot read {name}: {error}")
             }

@@ -4,11 +4,11 @@ use super::show::{self, CAUTION, FAINT, HEADING, one_line};
 use crate::agent::claude::Claude;
 use crate::base::text;
 use crate::catalog::Skip;
-use crate::env::effects::Effect;
+use crate::env::effects::SideEffect;
 use crate::model::outcome::{Channel, Output};
 use crate::runtime::Judgement;
-use crate::runtime::log::Finding;
-use crate::shell::{self, Analysis, Command, Problem, Target, Word};
+use crate::runtime::log::Remark;
+use crate::shell::{self, Access, Analysis, Command, Problem, Word};
 use anstream::println;
 use anstyle::Style;
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ const MAX_LISTED: usize = 30;
 pub struct Report<'a> {
     judgement: &'a Judgement,
     /// What the hooks asked for and did not get.
-    effects: Vec<Effect>,
+    effects: Vec<SideEffect>,
 }
 
 impl<'a> Report<'a> {
@@ -33,7 +33,7 @@ impl<'a> Report<'a> {
     pub fn print_outcome(&self) {
         let (event, outcome) = (&self.judgement.call.event, &self.judgement.outcome);
         println!("{}  {}", show::verdict(outcome.verdict_name(), 0), show::event(event));
-        for finding in Finding::all(self.judgement).iter().filter(|finding| finding.verdict != Finding::FAILED) {
+        for finding in Remark::all(self.judgement).iter().filter(|finding| finding.verdict != Remark::FAILED) {
             println!("  {} {}", show::verdict(&finding.verdict, 5), show::source(finding));
             println!("{}", show::indented(&finding.reason, 8));
         }
@@ -140,12 +140,12 @@ impl<'a> Report<'a> {
             "reason": outcome.reason_text(),
             "event": call.event.name(),
             "profile": call.site.gates.profile.name(),
-            "findings": Finding::all(self.judgement),
+            "findings": Remark::all(self.judgement),
             "outputs": Value::from_iter(outcome.outputs.iter().map(output)),
             "commands": Value::from_iter(commands.map(|command| command_json(command))),
             "shell_problem": self.analysis().and_then(problem),
             "hooks": Value::from_iter(hooks),
-            "not_done": Value::from_iter(self.effects.iter().map(Effect::to_string)),
+            "not_done": Value::from_iter(self.effects.iter().map(SideEffect::to_string)),
             "incomplete": is_incomplete(&self.effects),
             "reply": { "stdout": reply.stdout, "stderr": reply.stderr, "exit_code": reply.exit_code },
         })
@@ -157,7 +157,7 @@ impl<'a> Report<'a> {
     }
 }
 
-pub fn print_effects(effects: &[Effect]) {
+pub fn print_effects(effects: &[SideEffect]) {
     for effect in effects {
         println!(
             "{FAINT}would{FAINT:#} {}",
@@ -167,8 +167,8 @@ pub fn print_effects(effects: &[Effect]) {
 }
 
 /// A hook that is not given a program's output acts as if there were nothing to find.
-pub fn is_incomplete(effects: &[Effect]) -> bool {
-    effects.iter().any(|effect| matches!(effect, Effect::Run(_)))
+pub fn is_incomplete(effects: &[SideEffect]) -> bool {
+    effects.iter().any(|effect| matches!(effect, SideEffect::Run(_)))
 }
 
 fn print_rest(total: usize, noun: &str) {
@@ -197,7 +197,7 @@ fn effect_names(command: &Command) -> Vec<&'static str> {
 }
 
 fn command_json(command: &Command) -> Value {
-    let target = |it: &Target| {
+    let target = |it: &Access| {
         let path = shell::display(&it.path);
         json!({ "action": it.action.name(), "path": path, "recursive": it.recursive })
     };

@@ -2,7 +2,7 @@
 
 use crate::base::text;
 use crate::model::Event;
-use crate::runtime::log::{self, Finding};
+use crate::runtime::log::{self, Remark};
 use anstyle::{AnsiColor, Style};
 use std::fmt::Write;
 
@@ -18,7 +18,7 @@ const LINE_CHARS: usize = 160;
 /// A verdict's name in its colour, padded to `width`.
 pub fn verdict(name: &str, width: usize) -> String {
     let style = match name {
-        "deny" | Finding::FAILED => BAD,
+        "deny" | Remark::FAILED => BAD,
         "allow" | "none" => GOOD,
         _ => CAUTION,
     };
@@ -47,7 +47,7 @@ pub fn event(event: &Event) -> String {
 }
 
 /// The hook, the rule and the place.
-pub fn source(finding: &Finding) -> String {
+pub fn source(finding: &Remark) -> String {
     let rule = finding.rule.as_ref().map(|rule| format!("  rule {}", one_line(rule))).unwrap_or_default();
     let place = finding.place().map(|place| format!("  {FAINT}{}{FAINT:#}", one_line(&place))).unwrap_or_default();
     format!("{}{rule}{place}", one_line(&finding.hook))

@@ -3,7 +3,7 @@
 use super::{Command, Fallible, any_of};
 use crate::base::pattern;
 use crate::host::{self, Target};
-use crate::shell::{self, Action, Target as Fact};
+use crate::shell::{self, Access, Action};
 use rhai::Array;
 use rhai::plugin::*;
 
@@ -133,7 +133,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(pure, volatile)]
     pub fn covers(target: &mut Target, place: &str) -> bool {
-        target.at(&host::current().call, place, Fact::covers)
+        target.at(&host::current().call, place, Access::covers)
     }
 
     #[rhai_fn(name = "covers", pure, volatile, return_raw)]
@@ -149,7 +149,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(pure, volatile)]
     pub fn is_within(target: &mut Target, dir: &str) -> bool {
-        target.at(&host::current().call, dir, Fact::is_within)
+        target.at(&host::current().call, dir, Access::is_within)
     }
 
     /// Whether the path matches a glob, or any in a list, ignoring case. A glob that starts with `/` or `~/` is

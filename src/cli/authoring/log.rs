@@ -1,7 +1,7 @@
 use crate::base::{paths, text};
 use crate::env::world::World;
 use crate::model::KINDS;
-use crate::runtime::log::{self, Entry, Finding, Log};
+use crate::runtime::log::{self, Entry, Log, Remark};
 use crate::tools::show::{self, FAINT, HEADING, one_line};
 use crate::tools::{Status, rehearsal, since};
 use anstream::{eprintln, println};
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     rule: Option<String>,
     /// Only where a hook said this
-    #[arg(long, value_parser = ["deny", "ask", "allow", "defer", Finding::FAILED])]
+    #[arg(long, value_parser = ["deny", "ask", "allow", "defer", Remark::FAILED])]
     verdict: Option<String>,
     /// Only this event, such as PreToolUse
     #[arg(long, ignore_case = true, hide_possible_values = true)]
@@ -90,7 +90,7 @@ impl Args {
             && entry.findings.iter().any(|finding| self.wants_finding(finding))
     }
 
-    fn wants_finding(&self, Finding { hook, verdict, rule, .. }: &Finding) -> bool {
+    fn wants_finding(&self, Remark { hook, verdict, rule, .. }: &Remark) -> bool {
         let short_name = hook.rsplit(':').next().unwrap_or_default().trim_end_matches(".rhai");
         self.hook.as_ref().is_none_or(|wanted| wanted == hook || wanted == short_name)
             && (self.rule.is_none() || self.rule == *rule)

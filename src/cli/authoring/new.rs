@@ -1,4 +1,5 @@
 use crate::agent::claude::install::Scope;
+use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent, Origin, Script, is_hook_file, project_hook_dirs};
 use crate::cli::setup;
@@ -49,18 +50,18 @@ pub fn main(args: Args) -> Result<Status> {
         (true, true) => bail!("--project takes a name, not a path"),
         (true, false) => world.resolve(&rehearsal::current_dir()?, &args.name),
         (false, _) => {
-            format!("{}/{}.rhai", Scope::chosen(&world, args.project)?.hooks_dir(&world), script.short_name())
+            Scope::chosen(&world, args.project)?.hooks_dir(&world).join(&format!("{}.rhai", script.short_name()))
         }
     };
     // The scaffold would take that hook's place, or share its settings.
-    if let Some(old) = catalog.find(script.short_name()).filter(|old| old.path != path) {
+    if let Some(old) = catalog.find(script.short_name()).filter(|old| path != old.path) {
         let way_out = if old.pack().is_some() { "`rhook eject` copies it out to edit" } else { &old.path };
         bail!("there is a hook `{}` already ({way_out}); choose another name", old.label());
     }
     create(&path, &script.source)?;
     let shown = text::printable(&text::shell_quote(&path));
     println!("Created {shown}\n\n  rhook test {shown}\n  rhook repl {shown}\n");
-    let is_in = |dir: String| paths::parent(&path) == Some(&dir);
+    let is_in = |dir: NormalPath| paths::parent(&path) == Some(&dir);
     let is_project = project_hook_dirs(&world).any(is_in);
     if is_project {
         println!("It runs once you have run `rhook trust` here; do so again after each change.");

@@ -2,7 +2,7 @@ use crate::catalog::{Catalog, Library, Origin, Script};
 use crate::runtime::Runner;
 use crate::sys::files;
 use crate::tools::Status;
-use crate::tools::rehearsal::{self, Conditions, Scripts, Target};
+use crate::tools::rehearsal::{self, Conditions, Scripts, Subject};
 use crate::tools::show::{BAD, GOOD};
 use crate::tools::testing::{self, Results};
 use anstream::println;
@@ -40,13 +40,13 @@ pub fn main(args: Args) -> Result<Status> {
         return report(&tester.shipped());
     }
     let mut results = Results::new();
-    for target in Target::all(&site, &args.paths)? {
+    for target in Subject::all(&site, &args.paths)? {
         results.extend(match target {
-            Target::Folder(dir) => tester.folder(&dir)?,
-            Target::File(path) => {
+            Subject::Folder(dir) => tester.folder(&dir)?,
+            Subject::File(path) => {
                 tester.file(&path).with_context(|| format!("{path} is not a .rhai or .jsonl file"))?
             }
-            Target::Hook(hook) => tester.hook(&hook),
+            Subject::Hook(hook) => tester.hook(&hook),
         });
     }
     report(&results)

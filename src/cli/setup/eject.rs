@@ -1,6 +1,6 @@
 use super::install::update_after;
 use super::{say, switch};
-use crate::agent::claude::install::{self, Change, Scope};
+use crate::agent::claude::install::{self, FileChange, Scope};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, Origin, Script, Skip, Tier};
 use crate::env::world::World;
@@ -29,7 +29,7 @@ pub(super) fn main(world: &World, Args { name, project }: Args) -> Result<()> {
     let path = format!("{}/{file}", scope.hooks_dir(world));
     ensure!(std::fs::symlink_metadata(&path).is_err(), "{path} exists; move it away to start from the shipped text");
     let before = scope.catalog(world);
-    switch::save(world, scope, &Change { path: path.clone(), before: None, after: Some(source) })?;
+    switch::save(world, scope, &FileChange { path: path.clone(), before: None, after: Some(source) })?;
 
     say(format!("Wrote {path}\nIt replaces the shipped one, also after an upgrade, until you delete it."));
     let rules = shipped.find(&name).map(|hook| modules(&shipped, &format!("rules/{}", hook.short_name())));

@@ -1,5 +1,5 @@
 use super::{say, switch};
-use crate::agent::claude::install::{self, Change, Plan, Scope, Switches};
+use crate::agent::claude::install::{self, FileChange, Plan, Scope, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, PACKS, Tier};
 use crate::env::world::World;
@@ -7,7 +7,7 @@ use crate::tools::{Status, doctor};
 use anyhow::{Context, Result, bail};
 
 #[derive(clap::Args)]
-pub struct Target {
+pub struct ScopeArgs {
     /// Use the project's .claude/settings.json, which a team commits, not your own settings
     #[arg(long)]
     project: bool,
@@ -19,7 +19,7 @@ pub struct Target {
 #[derive(clap::Args)]
 pub struct InstallArgs {
     #[command(flatten)]
-    target: Target,
+    target: ScopeArgs,
     /// Switch these packs on beside the guards: quality, continuity, workflow, or all
     #[arg(long, value_delimiter = ',', value_name = "PACKS")]
     packs: Vec<String>,
@@ -64,7 +64,7 @@ pub(super) fn install(world: &World, InstallArgs { target, packs }: InstallArgs)
     Ok(doctor::check_install(world, &plan.registration))
 }
 
-pub(super) fn uninstall(world: &World, target: Target) -> Result<()> {
+pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
     let scope = Scope::chosen(world, target.project)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
     let plan = Plan::uninstall(world, scope).context("nothing was changed")?;
@@ -130,16 +130,16 @@ fn known_packs(names: &[String]) -> Result<Vec<&'static str>> {
     Ok(packs)
 }
 
-fn with_packs(world: &World, scope: Scope, packs: &[&str]) -> Result<Change> {
+fn with_packs(world: &World, scope: Scope, packs: &[&str]) -> Result<FileChange> {
     if packs.is_empty() {
-        return Change::of(scope.config_path(world));
+        return FileChange::of(scope.config_path(world));
     }
     let mut switches = Switches::read(scope.config_path(world))?;
     packs.iter().for_each(|pack| switch::set_pack(&mut switches, scope, pack, true));
     Ok(switches.finish())
 }
 
-fn show_diffs(changes: &[&Change]) {
+fn show_diffs(changes: &[&FileChange]) {
     let diffs: String = changes.iter().filter(|change| change.is_needed()).map(|change| change.diff()).collect();
     say(if diffs.is_empty() { "Nothing would change." } else { diffs.trim_end() });
 }

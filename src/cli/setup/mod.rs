@@ -17,7 +17,7 @@ pub enum Command {
     /// Wire rhook into Claude Code's settings, or bring its entries there up to date
     Install(install::InstallArgs),
     /// Take rhook out of Claude Code's settings; scripts, config and state stay
-    Uninstall(install::Target),
+    Uninstall(install::ScopeArgs),
     /// Show every hook, and whether it runs here
     List(list::Args),
     /// Switch hooks or packs on

@@ -1,6 +1,6 @@
 use super::install::{update_after, warn_unless_installed};
 use super::{say, trust};
-use crate::agent::claude::install::{self, Change, Scope, Switches};
+use crate::agent::claude::install::{self, FileChange, Scope, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Tier};
 use crate::env::world::World;
@@ -69,7 +69,7 @@ pub(super) fn set_pack(switches: &mut Switches, scope: Scope, pack: &str, is_on:
     }
 }
 
-pub(super) fn save(world: &World, scope: Scope, file: &Change) -> Result<()> {
+pub(super) fn save(world: &World, scope: Scope, file: &FileChange) -> Result<()> {
     if scope == Scope::Project && file.is_needed() { trust::kept_through(world, || file.apply()) } else { file.apply() }
 }
 

@@ -151,7 +151,7 @@ impl<'a> Git<'a> {
                 .chain(args)
                 .map(|word| word.to_string())
                 .collect(),
-            cwd: self.repo.root.clone(),
+            cwd: self.repo.root.to_string(),
             stdin: input.to_vec(),
             env: removed.chain(env.into_iter().map(|(name, value)| (name, Some(value)))).collect(),
         };

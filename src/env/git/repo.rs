@@ -1,14 +1,14 @@
 //! What a repository's own files tell without starting git, which costs more than a whole event.
 
-use crate::base::paths;
+use crate::base::paths::{self, NormalPath};
 use crate::sys::files;
 use std::fs;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Repo {
     /// The top of the worktree.
-    pub root: String,
-    pub git_dir: String,
+    pub root: NormalPath,
+    pub git_dir: NormalPath,
     described: Option<Branches>,
 }
 
@@ -28,7 +28,7 @@ impl Repo {
             } else {
                 paths::join(root, first_line(&entry)?.strip_prefix("gitdir: ")?)
             };
-            Some(Self { root: root.to_owned(), git_dir, described: None })
+            Some(Self { root: paths::normalize(root), git_dir, described: None })
         })
     }
 
@@ -36,17 +36,21 @@ impl Repo {
     pub fn at(root: &str, git_dir: &str) -> Option<Self> {
         let has = |name: &str| fs::metadata(format!("{git_dir}/{name}")).is_ok();
         let is_repository = has("HEAD") && (has("objects") || has("commondir"));
-        is_repository.then(|| Self { root: root.to_owned(), git_dir: git_dir.to_owned(), described: None })
+        is_repository.then(|| Self {
+            root: paths::normalize(root),
+            git_dir: paths::normalize(git_dir),
+            described: None,
+        })
     }
 
     /// A repository that exists only in a test's description.
     pub fn described(root: &str, branch: &str, default_branch: &str) -> Self {
         let branches = Branches { current: branch.to_owned(), default: default_branch.to_owned() };
-        Self { root: root.to_owned(), git_dir: paths::join(root, ".git"), described: Some(branches) }
+        Self { root: paths::normalize(root), git_dir: paths::join(root, ".git"), described: Some(branches) }
     }
 
     /// The folder that all worktrees of this repository share.
-    pub fn common_dir(&self) -> String {
+    pub fn common_dir(&self) -> NormalPath {
         let is_linked = paths::parent(&self.git_dir) != Some(&self.root);
         let link = is_linked.then(|| first_line(&format!("{}/commondir", self.git_dir))).flatten();
         link.map_or_else(|| self.git_dir.clone(), |link| paths::join(&self.git_dir, &link))

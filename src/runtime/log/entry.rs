@@ -1,6 +1,6 @@
 //! One line of the log, and what is kept out of it.
 
-use super::finding::{Finding, LOGGED_INPUTS};
+use super::finding::{LOGGED_INPUTS, Remark};
 use crate::base::text;
 use crate::catalog::Script;
 use crate::host::{Call, Site};
@@ -34,13 +34,13 @@ pub struct Entry {
     pub input: Map<String, Value>,
     pub verdict: String,
     /// The strongest first.
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Remark>,
 }
 
 impl Entry {
     pub(super) fn new(judgement: &Judgement) -> Self {
         let (call, event) = (&judgement.call, &judgement.call.event);
-        let mut findings = Finding::all(judgement);
+        let mut findings = Remark::all(judgement);
         findings.truncate(MAX_FINDINGS);
         for finding in &mut findings {
             let hook = judgement.steps.iter().map(|step| &step.hook).find(|hook| hook.label() == finding.hook);

@@ -13,7 +13,7 @@ pub(super) const LOGGED_INPUTS: &[&str] =
 
 /// A hook's decision, or its failure.
 #[derive(Serialize, Deserialize)]
-pub struct Finding {
+pub struct Remark {
     pub hook: String,
     /// A verdict, or `failed`.
     pub verdict: String,
@@ -28,7 +28,7 @@ pub fn subject<'a>(field: impl Fn(&str) -> Option<&'a Value>) -> &'a str {
     LOGGED_INPUTS.iter().find_map(|key| field(key)?.as_str()).unwrap_or_default()
 }
 
-impl Finding {
+impl Remark {
     pub const FAILED: &str = "failed";
 
     /// The decisions from the strongest down, then the failures. Nothing is redacted yet.

@@ -4,7 +4,7 @@ mod entry;
 mod finding;
 
 pub use entry::{Entry, redacted};
-pub use finding::{Finding, subject};
+pub use finding::{Remark, subject};
 
 use crate::env::world::World;
 use crate::runtime::Judgement;

@@ -6,7 +6,7 @@ use super::{Language, Reader};
 use crate::shell::command::Effect;
 use crate::shell::facts::Launch;
 use crate::shell::syntax::is_shell;
-use crate::shell::target::{Action, Target, resolve};
+use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::{DECODED, FETCHED, SOME_NAME, UNKNOWN, Word};
 
 impl<'a> Reader<'a> {
@@ -178,7 +178,7 @@ impl<'a> Reader<'a> {
             let path = at_home.map_or(path.clone(), |rest| format!("{}{rest}", self.values.surroundings.home));
             let word = Word { glob: path.contains('*'), ..Word::new(path) };
             if recursive && action == Action::Delete || word.text != UNKNOWN.to_string() {
-                self.targets.push(Target::new(action, &word, &self.cwd, recursive));
+                self.targets.push(Access::new(action, &word, &self.cwd, recursive));
             }
         }
     }

@@ -12,7 +12,7 @@ use self::values::{Values, arguments, expression};
 use super::Surroundings;
 use super::command::{Command, Effect};
 use super::facts::Launch;
-use super::target::{Action, Target};
+use super::target::{Access, Action};
 use super::word::{DECODED, FETCHED, SOME_NAME, UNKNOWN, Word};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,7 +29,7 @@ pub enum Language {
 struct Reader<'a> {
     values: Values<'a>,
     command: &'a mut Command,
-    targets: &'a mut Vec<Target>,
+    targets: &'a mut Vec<Access>,
     launches: Vec<Launch>,
     /// Where text that the code handles may come from.
     origin: Option<char>,
@@ -48,7 +48,7 @@ pub fn describe(
     code: &str,
     language: Language,
     command: &mut Command,
-    targets: &mut Vec<Target>,
+    targets: &mut Vec<Access>,
     surroundings: &Surroundings,
 ) -> Vec<Launch> {
     let tokens = tokens::tokens(code, language);

@@ -106,7 +106,7 @@ impl Values<'_> {
             [rest @ .., Symbol('\n')] => self.term(rest),
             [Name(name)] if self.variables.contains_key(name) => self.variables[name].join(" "),
             [Text(text, _), Symbol('%'), values @ ..] => self.formatted(text, "%s", &self.list(values)),
-            [path @ .., Symbol('.'), Name("parent")] => paths::join(&self.value(path), ".."),
+            [path @ .., Symbol('.'), Name("parent")] => paths::join(&self.value(path), "..").into(),
             [Name("__dirname")] => ".".to_owned(),
             [.., Name("env" | "environ" | "ENV" | "_SERVER"), Symbol('.' | '[' | '{'), Name(name) | Text(name, _)]
             | [
@@ -159,12 +159,12 @@ impl Values<'_> {
             "Path" | "join" | "resolve" if !arguments.is_empty() && !matches!(receiver, [Text(..)]) => arguments
                 .iter()
                 .map(|part| self.value(part))
-                .reduce(|base, part| paths::join(&base, &part))
+                .reduce(|base, part| paths::join(&base, &part).into())
                 .unwrap_or_default(),
             "resolve" => first(),
             "new" if receiver == [Name("Pathname")] => first(),
             "joinpath" => {
-                arguments.iter().fold(self.value(receiver), |base, part| paths::join(&base, &self.value(part)))
+                arguments.iter().fold(self.value(receiver), |base, part| paths::join(&base, &self.value(part)).into())
             }
             "join" if let [Text(separator, _)] = receiver => {
                 self.list(arguments.first().unwrap_or(&receiver)).join(separator)
@@ -193,7 +193,7 @@ impl Values<'_> {
     fn listing(&self, dir: &str, pattern: &str) -> String {
         let pattern =
             pattern.strip_suffix('*').map_or(pattern.to_owned(), |head| format!("{head}{}", self.listed_name));
-        if dir == UNKNOWN.to_string() { dir.to_owned() } else { paths::join(dir, &pattern) }
+        if dir == UNKNOWN.to_string() { dir.to_owned() } else { paths::join(dir, &pattern).into() }
     }
 
     fn environment(&self, name: &str) -> String {

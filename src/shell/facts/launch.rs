@@ -196,7 +196,7 @@ fn contained(command: &Command, mut launch: Launch, surroundings: &Surroundings)
         let outside =
             field(&["source=", "src="]).or(parts.next()).filter(|outside| outside.contains('/') || *outside == ".")?;
         let inside = field(&["target=", "dst=", "destination="]).or(parts.next())?;
-        Some((resolve(&Word::new(outside), &command.cwd), paths::normalize(inside)))
+        Some((resolve(&Word::new(outside), &command.cwd), paths::normalize(inside).into()))
     };
     let place = if is_new {
         Place::Container(command.values("--volume|--mount").filter_map(mount).collect())

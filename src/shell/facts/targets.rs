@@ -6,7 +6,7 @@ use crate::base::paths;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
 use crate::shell::programs::Role;
-use crate::shell::target::{Action, Target, resolve};
+use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::{Word, has_marks};
 
 /// Whether `path` is a stream or a sink rather than a place that holds anything.
@@ -32,10 +32,10 @@ pub fn reading(command: &Command) -> Action {
 
 struct Collector<'a> {
     command: &'a Command,
-    targets: Vec<Target>,
+    targets: Vec<Access>,
 }
 
-pub fn targets(command: &Command) -> Vec<Target> {
+pub fn targets(command: &Command) -> Vec<Access> {
     let mut collector = Collector { command, targets: Vec::new() };
     collector.option_values();
     collector.by_role();
@@ -46,7 +46,7 @@ pub fn targets(command: &Command) -> Vec<Target> {
 impl Collector<'_> {
     fn add<'w>(&mut self, action: Action, words: impl IntoIterator<Item = &'w Word>, recursive: bool) {
         let named = words.into_iter().filter(|word| !matches!(&*word.text, "" | "-"));
-        self.targets.extend(named.map(|word| Target::new(action, word, &self.command.cwd, recursive)));
+        self.targets.extend(named.map(|word| Access::new(action, word, &self.command.cwd, recursive)));
     }
 
     fn option_values(&mut self) {

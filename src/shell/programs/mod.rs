@@ -70,13 +70,13 @@ impl Role {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Program {
+pub struct Usage {
     pub options: &'static str,
     pub role: Role,
 }
 
 /// The entry for a program, or for a program and its subcommand words.
-pub fn lookup(path: &[&str]) -> Option<Program> {
+pub fn lookup(path: &[&str]) -> Option<Usage> {
     let (role, options) = match path {
         ["git" | "gh", ..] => git::lookup(path),
         [name] => files::lookup(name).or_else(|| launchers::lookup(name)),
@@ -84,7 +84,7 @@ pub fn lookup(path: &[&str]) -> Option<Program> {
     }
     .or_else(|| remote::lookup(path))
     .or_else(|| services::lookup(path))?;
-    Some(Program { options, role })
+    Some(Usage { options, role })
 }
 
 type Entry = Option<(Role, &'static str)>;

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rable::Node;
 
-use super::{COMMAND_COST, Call, Walker, redirect};
+use super::{COMMAND_COST, Invocation, Walker, redirect};
 use crate::shell::code;
 use crate::shell::command::{Command, Effect};
 use crate::shell::facts::{self, Launch, Place, Run};
@@ -191,7 +191,7 @@ impl Walker<'_> {
         self.nameless(source);
         let locals = env.iter().map(|(name, _)| &**name).chain(["@"]);
         let locals = locals.map(|name| (name.to_owned(), self.scope.get(name))).collect();
-        self.calls.push(Call { name: name.clone(), arguments: command.args.clone(), forks: self.forks, locals });
+        self.calls.push(Invocation { name: name.clone(), arguments: command.args.clone(), forks: self.forks, locals });
         self.export_all(env);
         self.scope.set_any_of("@", vec![command.args], false);
         if let Some(body) = self.functions.get(&name).cloned() {

@@ -6,17 +6,17 @@ use super::{Walker, append_bounded};
 use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::facts::{self, Place};
-use crate::shell::target::{Action, Target, resolve};
+use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::Word;
 
 impl Walker<'_> {
     /// The target that `word` names, unless it is a stream or lies only in a throwaway container.
-    pub(super) fn target(&mut self, action: Action, word: &Word) -> Option<Target> {
-        let target = Target::new(action, word, &self.cwd(), false);
+    pub(super) fn target(&mut self, action: Action, word: &Word) -> Option<Access> {
+        let target = Access::new(action, word, &self.cwd(), false);
         self.localize(target).filter(|_| !word.text.is_empty())
     }
 
-    pub(super) fn localize(&self, mut target: Target) -> Option<Target> {
+    pub(super) fn localize(&self, mut target: Access) -> Option<Access> {
         // What `<(...)` gives is read like a file.
         let has_content = target.action != Action::Write && self.files.contains_key(&target.path);
         if facts::is_stream(&target.path) && !has_content && !matches!(target.action, Action::Delete | Action::Move) {
@@ -36,11 +36,11 @@ impl Walker<'_> {
     }
 
     /// The same target where a link that this command line made leads.
-    pub(super) fn behind_new_link(&self, target: &Target) -> Option<Target> {
+    pub(super) fn behind_new_link(&self, target: &Access) -> Option<Access> {
         let mut passed = paths::ancestors(&target.path).skip(usize::from(!target.follows_link)).take(32);
         let (link, place) = passed.find_map(|dir| self.links.get_key_value(dir))?;
         let path = Word::new(paths::normalize(&format!("{place}{}", &target.path[link.len()..])));
-        Some(Target { known: !path.is_unbounded(), path: path.text, ..target.clone() })
+        Some(Access { known: !path.is_unbounded(), path: path.text, ..target.clone() })
     }
 
     /// What reading the file gives.
@@ -64,7 +64,7 @@ impl Walker<'_> {
         if self.files.is_empty() { None } else { self.files.get(path).or_else(unpacked).cloned() }
     }
 
-    pub(super) fn store(&mut self, target: &mut Target, content: Arc<Word>, appends: bool) {
+    pub(super) fn store(&mut self, target: &mut Access, content: Arc<Word>, appends: bool) {
         let mut whole = Arc::clone(&content);
         if appends {
             whole =
@@ -81,7 +81,7 @@ impl Walker<'_> {
 
     /// Notes what the command reads from earlier writes, and what its own writes leave.
     pub(super) fn track_files(&mut self, command: &mut Command) {
-        let linked: Vec<Target> = command.targets.iter().filter_map(|target| self.behind_new_link(target)).collect();
+        let linked: Vec<Access> = command.targets.iter().filter_map(|target| self.behind_new_link(target)).collect();
         command.targets.extend(linked);
         for target in command.targets.iter_mut().filter(|target| target.action != Action::Write) {
             target.content = self.written(&target.path);
@@ -117,7 +117,7 @@ impl Walker<'_> {
 }
 
 /// A copy of a system program under another name does what that program does.
-fn installed(origin: &str, copy: &Target) -> Option<Arc<Word>> {
+fn installed(origin: &str, copy: &Access) -> Option<Arc<Word>> {
     let name = origin.strip_prefix("/usr/bin/").or(origin.strip_prefix("/bin/"))?;
     let is_renamed = name != paths::file_name(&copy.path) && name.chars().all(char::is_alphanumeric);
     is_renamed.then(|| Arc::new(Word::new(format!("{name} \"$@\"\n"))))

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use rable::Node;
 
-use self::scope::{Saved, Scope};
+use self::scope::{Saved, ShellState};
 use super::command::Command;
 use super::facts::Place;
 use super::word::Word;
@@ -26,7 +26,7 @@ const COMMAND_COST: usize = 256;
 /// What loops, functions and variables may add to the work of reading the text once.
 const SPARE_WORK: usize = 16 << 20;
 
-pub struct Outcome {
+pub struct Walked {
     pub commands: Vec<Command>,
     pub problem: Option<Problem>,
     /// The walk gave up, and must be repeated on a thread with this many bytes of stack.
@@ -35,14 +35,14 @@ pub struct Outcome {
 
 struct Walker<'a> {
     surroundings: &'a Surroundings<'a>,
-    outcome: Outcome,
+    outcome: Walked,
     /// 0 on an ordinary stack.
     stack_bytes: usize,
     rereads_left: usize,
-    scope: Scope,
+    scope: ShellState,
     functions: BTreeMap<String, Rc<Node>>,
     aliases: BTreeMap<String, String>,
-    calls: Vec<Call>,
+    calls: Vec<Invocation>,
     /// The latest names to be exported.
     exported: Vec<String>,
     /// What this command line has written, by path.
@@ -67,7 +67,7 @@ struct Walker<'a> {
 }
 
 /// A function that is running.
-struct Call {
+struct Invocation {
     name: String,
     arguments: Vec<Word>,
     forks: usize,
@@ -81,13 +81,13 @@ struct Choice {
     count: usize,
 }
 
-pub fn run(text: &str, surroundings: &Surroundings, stack_bytes: usize) -> Outcome {
+pub fn run(text: &str, surroundings: &Surroundings, stack_bytes: usize) -> Walked {
     let mut walker = Walker {
         surroundings,
-        outcome: Outcome { commands: Vec::new(), problem: None, needs_stack: None },
+        outcome: Walked { commands: Vec::new(), problem: None, needs_stack: None },
         stack_bytes,
         rereads_left: syntax::MAX_REREAD_BYTES,
-        scope: Scope::default(),
+        scope: ShellState::default(),
         functions: BTreeMap::new(),
         aliases: BTreeMap::new(),
         calls: Vec::new(),

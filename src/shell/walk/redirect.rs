@@ -8,7 +8,7 @@ use super::Walker;
 use super::expand::CONSUMER;
 use crate::shell::command::{Command, Effect, Redirect};
 use crate::shell::syntax::raw;
-use crate::shell::target::{Action, Target};
+use crate::shell::target::{Access, Action};
 use crate::shell::word::{FETCHED, SESSION, Word};
 use crate::shell::{Problem, facts};
 
@@ -16,7 +16,7 @@ use crate::shell::{Problem, facts};
 #[derive(Default)]
 pub(super) struct Redirections {
     list: Vec<Redirect>,
-    targets: Vec<Target>,
+    targets: Vec<Access>,
     pub(super) input: Option<Arc<Word>>,
     /// Where standard output goes, if not where it went before.
     output: Option<Sink>,
@@ -131,7 +131,7 @@ impl Walker<'_> {
                 self.with_input(Some(Arc::clone(&output)), |walker| walker.subscript(&script));
             }
         }
-        let linked: Vec<Target> = all.targets.iter().filter_map(|target| self.behind_new_link(target)).collect();
+        let linked: Vec<Access> = all.targets.iter().filter_map(|target| self.behind_new_link(target)).collect();
         all.targets.extend(linked);
         if let Some(command) = self.outcome.commands.get_mut(owner).filter(|_| !all.list.is_empty()) {
             if all.uses_socket {

@@ -25,13 +25,13 @@ pub type Saved = Option<Rc<Variable>>;
 pub type Changes = BTreeMap<String, Saved>;
 
 #[derive(Default)]
-pub struct Scope {
+pub struct ShellState {
     variables: BTreeMap<String, Rc<Variable>>,
     log: Vec<(String, Saved)>,
     pub shell: usize,
 }
 
-impl Scope {
+impl ShellState {
     /// The variable, unless it belongs to an outer shell that did not export it.
     pub fn get(&self, name: &str) -> Saved {
         self.variables.get(name).filter(|variable| variable.is_exported || variable.shell == self.shell).cloned()

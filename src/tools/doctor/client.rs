@@ -1,6 +1,6 @@
 //! The client itself, and the settings of its own that bear on hooks.
 
-use super::{Examination, Findings};
+use super::{Diagnoses, Examination};
 use crate::agent::claude::install::{Scope, find_program};
 use crate::sys::process::Program;
 use std::time::{Duration, Instant};
@@ -15,7 +15,7 @@ const FEATURES: [(&str, Version, &str); 2] = [
 const VERSION_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Examination<'_> {
-    pub(super) fn check_client(&self, findings: &mut Findings) {
+    pub(super) fn check_client(&self, findings: &mut Diagnoses) {
         let Some(version) = self.client_version() else {
             let newest = dotted(FEATURES[1].1);
             return findings
@@ -32,7 +32,7 @@ impl Examination<'_> {
     }
 
     fn client_version(&self) -> Option<Version> {
-        let argv = vec![find_program(self.world, "claude")?, "--version".to_owned()];
+        let argv = vec![find_program(self.world, "claude")?.into(), "--version".to_owned()];
         let finished = Program { argv, cwd: "/".to_owned(), ..Program::default() }
             .run(Instant::now() + VERSION_PATIENCE, None)
             .ok()?;
@@ -41,7 +41,7 @@ impl Examination<'_> {
         })
     }
 
-    pub(super) fn check_hooks_are_on(&self, findings: &mut Findings) {
+    pub(super) fn check_hooks_are_on(&self, findings: &mut Diagnoses) {
         let mut culprit = None;
         for layer in &self.layers {
             match layer.settings.value["disableAllHooks"].as_bool() {
@@ -56,7 +56,7 @@ impl Examination<'_> {
         }
     }
 
-    pub(super) fn check_default_mode(&self, findings: &mut Findings) {
+    pub(super) fn check_default_mode(&self, findings: &mut Diagnoses) {
         let mut users = None;
         for layer in &self.layers {
             let (path, permissions) = (&layer.settings.path, &layer.settings.value["permissions"]);

@@ -1,6 +1,6 @@
 //! The gating variables, wherever they are set. Hooks keep quiet about slips in them.
 
-use super::{Examination, Findings};
+use super::{Diagnoses, Examination};
 use crate::agent::claude::install::Scope;
 use crate::base::text;
 use crate::catalog::{Gates, PROFILES, Profile, Tier};
@@ -9,7 +9,7 @@ use crate::catalog::{Gates, PROFILES, Profile, Tier};
 const STEERING_VARS: [&str; 4] = ["PATH", "LD_PRELOAD", "LD_LIBRARY_PATH", "CLAUDE_CODE_SHELL_PREFIX"];
 
 impl Examination<'_> {
-    pub(super) fn check_gating(&self, findings: &mut Findings) {
+    pub(super) fn check_gating(&self, findings: &mut Diagnoses) {
         self.check_variables("the environment", |name| self.world.var(name), findings);
         for layer in &self.layers {
             let (path, env) = (&layer.settings.path, &layer.settings.value["env"]);
@@ -34,7 +34,7 @@ impl Examination<'_> {
         }
     }
 
-    fn check_variables(&self, place: &str, var: impl Fn(&str) -> Option<String>, findings: &mut Findings) {
+    fn check_variables(&self, place: &str, var: impl Fn(&str) -> Option<String>, findings: &mut Diagnoses) {
         let is_unknown = |name: &String| !name.trim().is_empty() && Profile::parse(name).is_none();
         if let Some(name) = var(Gates::PROFILE_VAR).filter(is_unknown) {
             let problem =

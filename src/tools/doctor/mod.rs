@@ -23,7 +23,7 @@ struct Layer {
     settings: Settings,
 }
 
-struct Finding {
+struct Diagnosis {
     is_fault: bool,
     problem: Diagnostic,
     fix: String,
@@ -39,13 +39,13 @@ struct Examination<'a> {
 }
 
 #[derive(Default)]
-struct Findings(Vec<Finding>);
+struct Diagnoses(Vec<Diagnosis>);
 
-impl Findings {
+impl Diagnoses {
     fn add(&mut self, is_fault: bool, problem: Diagnostic, fix: impl Into<String>) {
         // A module is checked with each script that imports it.
         if self.0.iter().all(|earlier| earlier.problem != problem) {
-            self.0.push(Finding { is_fault, problem, fix: fix.into() });
+            self.0.push(Diagnosis { is_fault, problem, fix: fix.into() });
         }
     }
 
@@ -61,7 +61,7 @@ impl Findings {
     /// Prints them, faults last so that they stay on the screen, and counts the faults.
     fn print(mut self) -> usize {
         self.0.sort_by_key(|finding| finding.is_fault);
-        for Finding { is_fault, problem, fix } in &self.0 {
+        for Diagnosis { is_fault, problem, fix } in &self.0 {
             let heading = if *is_fault { format!("{BAD}fault{BAD:#}") } else { "note".to_owned() };
             println!("{heading}{}\n", problem.render("", Some(&format!("fix: {fix}"))));
         }
@@ -70,7 +70,7 @@ impl Findings {
 }
 
 pub fn main(world: &World) -> Status {
-    let mut findings = Findings::default();
+    let mut findings = Diagnoses::default();
     let examination = Examination::new(world, &mut findings);
     examination.check_hooks_are_on(&mut findings);
     examination.check_client(&mut findings);
@@ -96,12 +96,12 @@ pub fn main(world: &World) -> Status {
 
 /// An install that the client will not obey must not pass for a success.
 pub fn check_install(world: &World, registration: &Registration) -> Status {
-    let mut findings = Findings::default();
+    let mut findings = Diagnoses::default();
     let examination = Examination::new(world, &mut findings);
     examination.check_hooks_are_on(&mut findings);
     examination.check_config(&mut findings);
     let Registration { scope, command, .. } = registration;
-    let is_installed_file = |finding: &Finding| finding.problem.message.contains(&scope.settings_path(world));
+    let is_installed_file = |finding: &Diagnosis| finding.problem.message.contains(&scope.settings_path(world));
     // Another file may be amiss only in this directory, which is no failure of the install.
     findings.0.iter_mut().for_each(|finding| finding.is_fault = is_installed_file(finding));
     if let Some(missing) = missing_binary(world, command) {
@@ -111,7 +111,7 @@ pub fn check_install(world: &World, registration: &Registration) -> Status {
 }
 
 impl<'a> Examination<'a> {
-    fn new(world: &'a World, findings: &mut Findings) -> Self {
+    fn new(world: &'a World, findings: &mut Diagnoses) -> Self {
         let shared = Scope::all(world).map(|scope| (Some(scope), scope.settings_path(world)));
         let (mut layers, mut unread) = (Vec::new(), Vec::new());
         for (scope, path) in shared.chain(local_settings(world).into_iter().map(|path| (None, path))) {
@@ -137,7 +137,7 @@ impl<'a> Examination<'a> {
 }
 
 /// Hooks give their verdicts without it, and so say nothing of it.
-fn check_state_folder(world: &World, findings: &mut Findings) {
+fn check_state_folder(world: &World, findings: &mut Diagnoses) {
     let nearest = paths::ancestors(&world.state_dir).find(|path| std::fs::symlink_metadata(path).is_ok());
     if let Some((path, Err(error))) = nearest.map(|path| (path, tempfile::tempfile_in(path))) {
         let problem = format!("rhook cannot write to {}, so hooks remember nothing: {error}", world.state_dir);
@@ -149,9 +149,9 @@ fn check_state_folder(world: &World, findings: &mut Findings) {
 fn local_settings(world: &World) -> Vec<String> {
     let main_checkout = world.launch_repo().map(|repo| repo.common_dir());
     let main_checkout = main_checkout.as_deref().and_then(|dir| dir.strip_suffix("/.git"));
-    let dirs = main_checkout.into_iter().chain([world.project_dir(), &world.launch_dir]);
+    let dirs = main_checkout.into_iter().chain([world.project_dir().as_str(), &world.launch_dir]);
     let mut found: Vec<String> =
-        dirs.map(|dir| paths::join(&files::real_path(dir), ".claude/settings.local.json")).collect();
+        dirs.map(|dir| paths::join(&files::real_path(dir), ".claude/settings.local.json").into()).collect();
     found.dedup();
     found
 }

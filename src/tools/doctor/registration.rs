@@ -1,13 +1,13 @@
 //! Whether the settings bring each hook its events, once.
 
-use super::{Examination, Findings, Layer};
-use crate::agent::claude::install::{Handler, Plan, Record, Scope, Wiring, find_program, missing_binary};
+use super::{Diagnoses, Examination, Layer};
+use crate::agent::claude::install::{Handler, InstallRecord, Plan, Scope, Wiring, find_program, missing_binary};
 use crate::catalog::Script;
 use crate::sys::files;
 use std::rc::Rc;
 
 impl Examination<'_> {
-    pub(super) fn check_registration(&self, findings: &mut Findings) {
+    pub(super) fn check_registration(&self, findings: &mut Diagnoses) {
         let binary = Scope::User.command(self.world).unwrap_or_default();
         let handlers =
             || self.layers.iter().flat_map(|layer| layer.settings.handlers().map(move |handler| (layer, handler)));
@@ -54,7 +54,7 @@ impl Examination<'_> {
         }
     }
 
-    fn check_layer(&self, Layer { scope, settings }: &Layer, findings: &mut Findings) {
+    fn check_layer(&self, Layer { scope, settings }: &Layer, findings: &mut Diagnoses) {
         let Some(scope) = *scope else { return };
         let repair = format!("run `{}`", scope.usage("install"));
         match Plan::update(self.world, scope) {
@@ -75,7 +75,7 @@ impl Examination<'_> {
                     findings.note(format!("{} calls {other}, which is not this rhook", settings.path), fix);
                 }
             }
-            Ok(None) if Record::read(self.world, scope).is_some() => {
+            Ok(None) if InstallRecord::read(self.world, scope).is_some() => {
                 let fix = format!("{repair}, or `{}` if that was meant", scope.usage("uninstall"));
                 findings.fault(format!("rhook's handlers are gone from {}", settings.path), fix);
             }
@@ -89,10 +89,10 @@ impl Examination<'_> {
     /// An upgrade that lands in another folder leaves the client on the old binary.
     fn other_binary(&self, command: &str) -> Option<String> {
         let own = files::real_path(&Scope::User.command(self.world).ok()?);
-        find_program(self.world, command).filter(|found| files::real_path(found) != own)
+        find_program(self.world, command).filter(|found| files::real_path(found) != own).map(String::from)
     }
 
-    fn check_events(&self, dispatchers: &[(&Layer, Handler)], findings: &mut Findings) {
+    fn check_events(&self, dispatchers: &[(&Layer, Handler)], findings: &mut Diagnoses) {
         for kind in
             crate::model::KINDS.iter().filter(|kind| !dispatchers.iter().any(|(_, handler)| handler.event == kind.name))
         {

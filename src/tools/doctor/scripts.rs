@@ -1,18 +1,18 @@
 //! The scripts and the config, as the runner will find them.
 
-use super::{Examination, Findings};
+use super::{Diagnoses, Examination};
 use crate::agent::claude::install::Scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::catalog::trust::Trust;
 use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script};
 use crate::sys::files;
-use crate::tools::lint::{Finding, Linter};
+use crate::tools::lint::{Complaint, Linter};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 impl Examination<'_> {
-    pub(super) fn check_config(&self, findings: &mut Findings) {
+    pub(super) fn check_config(&self, findings: &mut Diagnoses) {
         let catalog = &self.catalog;
         let settings = catalog.hooks.iter().flat_map(|hook| catalog.setting_problems(hook));
         for problem in catalog.problems.iter().cloned().chain(catalog.unknown_names()).chain(settings) {
@@ -21,7 +21,7 @@ impl Examination<'_> {
         self.check_disabled_names(findings);
     }
 
-    pub(super) fn check_scripts(&self, findings: &mut Findings) {
+    pub(super) fn check_scripts(&self, findings: &mut Diagnoses) {
         let catalog = &self.catalog;
         self.check_trust(findings);
         let linter = Linter::default();
@@ -45,8 +45,8 @@ impl Examination<'_> {
         Scope::all(self.world).for_each(|scope| check_names(&scope.hooks_dir(self.world), findings));
     }
 
-    fn check_script(&self, hook: &Rc<Script>, linter: &Linter, findings: &mut Findings) {
-        for Finding { is_fault, error } in linter.check(hook, &self.catalog) {
+    fn check_script(&self, hook: &Rc<Script>, linter: &Linter, findings: &mut Diagnoses) {
+        for Complaint { is_fault, error } in linter.check(hook, &self.catalog) {
             // No profile or switch by id reaches such a hook.
             let lacks_id = hook.header.id.is_none() && error.hint.as_ref().is_some_and(|hint| hint.contains("//! id:"));
             findings.add(is_fault || lacks_id, error, "correct the script, then run `rhook check`");
@@ -54,7 +54,7 @@ impl Examination<'_> {
     }
 
     /// The runner lets these pass, as the hook may belong to another project.
-    fn check_disabled_names(&self, findings: &mut Findings) {
+    fn check_disabled_names(&self, findings: &mut Diagnoses) {
         let catalog = &self.catalog;
         for config in [&catalog.user_config].into_iter().chain(catalog.is_trusted.then_some(&catalog.project_config)) {
             for name in config.disable.iter().filter(|name| !PACKS.contains(&name.as_str())) {
@@ -75,7 +75,7 @@ impl Examination<'_> {
         }
     }
 
-    fn check_trust(&self, findings: &mut Findings) {
+    fn check_trust(&self, findings: &mut Diagnoses) {
         let Some(project) = self.catalog.project.as_ref().filter(|_| !self.catalog.is_trusted) else { return };
         let why = if project.trust == Trust::Lapsed { "has changed since you trusted it" } else { "is not trusted" };
         let problem =
@@ -85,7 +85,7 @@ impl Examination<'_> {
 }
 
 /// Files that were surely meant for rhook, under a name or in a place that it does not read.
-fn check_names(hooks_dir: &str, findings: &mut Findings) {
+fn check_names(hooks_dir: &str, findings: &mut Diagnoses) {
     for name in files::walk(hooks_dir).unwrap_or_default().iter().filter(|name| !name.starts_with("stdlib/")) {
         let path = format!("{hooks_dir}/{name}");
         let is_read = (catalog::is_hook_file(name) && !name.contains('/')) || name.eq_ignore_ascii_case(CONFIG_FILE);
@@ -105,7 +105,7 @@ fn check_names(hooks_dir: &str, findings: &mut Findings) {
         }
     }
     let beside = paths::join(hooks_dir, &format!("../{CONFIG_FILE}"));
-    if std::path::Path::new(&beside).exists() {
+    if std::path::Path::new(&*beside).exists() {
         findings.fault(format!("rhook does not read {beside}"), format!("move it to {hooks_dir}/{CONFIG_FILE}"));
     }
 }

@@ -1,6 +1,6 @@
 //! Settings of shipped hooks that are of the right type, and still cannot work.
 
-use super::{Examination, Findings};
+use super::{Diagnoses, Examination};
 use crate::catalog::{CONFIG_FILE, Catalog, Extent, Gates};
 use crate::env::effects::Effects;
 use crate::host::Site;
@@ -15,7 +15,7 @@ impl Examination<'_> {
         self.catalog.setting(self.catalog.find(hook)?, key).ok()?
     }
 
-    pub(super) fn check_leak_guard(&self, findings: &mut Findings) {
+    pub(super) fn check_leak_guard(&self, findings: &mut Diagnoses) {
         let Some(Value::String(blocklist)) = self.setting("leak-guard", "blocklist") else { return };
         let path = self.world.resolve(&self.world.hooks_dir(), &blocklist);
         let has_paths = self.setting("leak-guard", "private_paths").is_some_and(|paths| paths.get(0).is_some());
@@ -38,7 +38,7 @@ impl Examination<'_> {
     }
 
     /// What makes a rule sound is the script's to say, so it is rehearsed on a prompt.
-    pub(super) fn check_worker_rules(&self, findings: &mut Findings) {
+    pub(super) fn check_worker_rules(&self, findings: &mut Diagnoses) {
         let has_rules = self.setting("worker-suggest", "rules").is_some_and(|rules| rules.get(0).is_some());
         let Some(hook) = self.catalog.find("worker-suggest").filter(|_| has_rules) else { return };
         let Ok(event) = sample::event(":prompt Debug the crash in the login form", &self.world.launch_dir) else {

@@ -1,6 +1,6 @@
 //! Calls of natives that are certain to fail, given the header or a literal argument.
 
-use super::outline::{Call, Node};
+use super::outline::{CallSite, Node};
 use super::{Role, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::pattern::{self, Regex};
@@ -56,7 +56,7 @@ pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
 }
 
 /// With several events, the script is trusted to tell them apart.
-fn uncarried(subject: &Subject, Call { name, .. }: Call) -> Option<Diagnostic> {
+fn uncarried(subject: &Subject, CallSite { name, .. }: CallSite) -> Option<Diagnostic> {
     let carries = |kind: &Kind| answers_for(kind).any(|answer| answer == name);
     let mut kinds = Vec::from_iter(subject.script.header.on.iter().map(|on| on.kind));
     if kinds.is_empty() || kinds.iter().any(|kind| carries(kind)) || !KINDS.iter().any(carries) {
@@ -68,12 +68,12 @@ fn uncarried(subject: &Subject, Call { name, .. }: Call) -> Option<Diagnostic> {
     Some(Diagnostic::new(format!("{events} cannot carry `{name}`")).hint(hint))
 }
 
-fn exit_code(call: Call) -> Option<Diagnostic> {
+fn exit_code(call: CallSite) -> Option<Diagnostic> {
     let is_code = call.name == "exit" && matches!(call.argument(0)?, Expr::IntegerConstant(code, _) if *code != 0);
     is_code.then(|| Diagnostic::new("an exit code decides nothing here").hint("call `deny(reason)`".to_owned()))
 }
 
-fn bad_literal(subject: &Subject, call: Call) -> Option<Diagnostic> {
+fn bad_literal(subject: &Subject, call: CallSite) -> Option<Diagnostic> {
     let natives = subject.natives_named(call.name).filter(|native| native.arity == call.arity());
     let mut parameters = natives.flat_map(|native| native.parameters.iter().enumerate());
     parameters.find_map(|(index, (parameter, _))| {
@@ -88,7 +88,7 @@ fn bad_literal(subject: &Subject, call: Call) -> Option<Diagnostic> {
     })
 }
 
-fn check_text(subject: &Subject, call: Call, parameter: &str, value: &str) -> Option<Diagnostic> {
+fn check_text(subject: &Subject, call: CallSite, parameter: &str, value: &str) -> Option<Diagnostic> {
     let one_of = |what: &str, choices: Vec<&str>| {
         let error = || Diagnostic::new(format!("there is no {what} `{value}`"));
         (!choices.contains(&value)).then(|| error().hint(text::suggest_choice(value, choices)))

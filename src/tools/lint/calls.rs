@@ -1,7 +1,7 @@
 //! Functions, and the members of modules, that do not exist.
 
 use super::Subject;
-use super::outline::{Call, Node};
+use super::outline::{CallSite, Node};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use rhai::{AST, ASTFlags, Expr, FnAccess, Stmt};
@@ -36,7 +36,7 @@ pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
     Some(subject.at(call.position, error?))
 }
 
-fn missing_function(subject: &Subject, call: Call) -> Option<Diagnostic> {
+fn missing_function(subject: &Subject, call: CallSite) -> Option<Diagnostic> {
     let name = call.name;
     let own = || subject.ast.iter_fn_def().filter(|function| function.name == name);
     let natives = subject.natives_named(name);
@@ -74,7 +74,7 @@ fn modules<'a>(subject: &'a Subject, alias: &str) -> Option<Vec<&'a AST>> {
     named.map(|(_, ast)| ast.as_deref()).collect::<Option<Vec<_>>>().filter(|found| !found.is_empty())
 }
 
-fn missing_in_module(subject: &Subject, alias: &str, call: Call) -> Option<Diagnostic> {
+fn missing_in_module(subject: &Subject, alias: &str, call: CallSite) -> Option<Diagnostic> {
     let (name, modules) = (call.name, modules(subject, alias)?);
     let functions = || modules.iter().flat_map(|ast| ast.iter_fn_def());
     let public = || functions().filter(|function| function.access == FnAccess::Public);
@@ -105,7 +105,7 @@ fn missing_constant(subject: &Subject, alias: &str, name: &str) -> Option<Diagno
     is_missing.then(|| Diagnostic::new(format!("{lack} `{name}`")).hint(text::did_you_mean(name, names)))
 }
 
-fn wrong_count(call: Call, forms: &[String]) -> Diagnostic {
+fn wrong_count(call: CallSite, forms: &[String]) -> Diagnostic {
     let message = format!("`{}` does not take {}", call.name, text::count(call.expr.args.len(), "argument"));
     Diagnostic::new(message).hint(format!("write {}", text::clip(&forms.join(" or "), 200)))
 }

@@ -20,13 +20,13 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Finding {
+pub struct Complaint {
     /// Otherwise it is a warning: the script runs, but perhaps not as it was meant to.
     pub is_fault: bool,
     pub error: Diagnostic,
 }
 
-impl Finding {
+impl Complaint {
     pub fn fault(error: Diagnostic) -> Self {
         Self { is_fault: true, error }
     }
@@ -99,7 +99,7 @@ impl Default for Linter {
 
 impl Linter {
     /// Checks a hook, module or scenario file, and the files that it imports.
-    pub fn check(&self, script: &Rc<Script>, catalog: &Catalog) -> Vec<Finding> {
+    pub fn check(&self, script: &Rc<Script>, catalog: &Catalog) -> Vec<Complaint> {
         let mut visit = Visit { catalog, root: script, loading: Vec::new(), seen: Vec::new(), findings: Vec::new() };
         self.check_file(script, &mut visit);
         visit.findings
@@ -109,7 +109,7 @@ impl Linter {
         visit.seen.push(script.path.clone());
         let ast = match self.interpreter.parse(script) {
             Ok(ast) => ast,
-            Err(error) => return visit.findings.push(Finding::fault(error)),
+            Err(error) => return visit.findings.push(Complaint::fault(error)),
         };
         let role = if visit.seen.len() > 1 { Role::Module } else { role_of(script, &ast) };
         let outline = Outline::new(&ast);
@@ -118,7 +118,7 @@ impl Linter {
         for import in &outline.imports {
             let module = import.name.as_ref().map(|name| self.follow(script, name, import.is_at_once, visit));
             let module = module.transpose().unwrap_or_else(|error| {
-                found.push(Finding::fault(located(script, import.position, error)));
+                found.push(Complaint::fault(located(script, import.position, error)));
                 None
             });
             modules.push((import.alias.as_str(), module.and_then(|module| self.interpreter.parse(&module).ok())));
@@ -139,11 +139,11 @@ impl Linter {
         outline::walk(&ast, |node: Node| {
             let faults =
                 [calls::check, arguments::check, traps::faults, types::check].map(|check| check(&subject, node));
-            found.extend(faults.into_iter().flatten().take(1).map(Finding::fault));
-            found.extend(traps::warnings(&subject, node).map(Finding::warning));
+            found.extend(faults.into_iter().flatten().take(1).map(Complaint::fault));
+            found.extend(traps::warnings(&subject, node).map(Complaint::warning));
         });
         if role == Role::Hook {
-            found.extend(runtime::check_result(&true.into(), &ast, script).err().map(Finding::fault));
+            found.extend(runtime::check_result(&true.into(), &ast, script).err().map(Complaint::fault));
         }
         found.sort_by_key(|finding| finding.error.place.as_ref().map(|place| (place.line, place.column)));
         found.dedup();
@@ -181,7 +181,7 @@ struct Visit<'a> {
     /// The paths of the scripts that are waiting on an import.
     loading: Vec<String>,
     seen: Vec<String>,
-    findings: Vec<Finding>,
+    findings: Vec<Complaint>,
 }
 
 fn is_scenario(script: &Script) -> bool {
@@ -204,14 +204,14 @@ fn role_of(script: &Script, ast: &AST) -> Role {
     }
 }
 
-fn header_findings(script: &Script, role: Role) -> Vec<Finding> {
+fn header_findings(script: &Script, role: Role) -> Vec<Complaint> {
     let rules = script.rules().filter_map(Result::err);
     let settings = script.settings().filter_map(Result::err);
     let examples = testing::examples(script, script).filter_map(Result::err);
-    let mut found: Vec<Finding> = rules.chain(settings).chain(examples).map(Finding::fault).collect();
+    let mut found: Vec<Complaint> = rules.chain(settings).chain(examples).map(Complaint::fault).collect();
     let mut warn = |message: &str, hint: &str| {
         let error = Diagnostic::new(message).hint(hint.to_owned());
-        found.push(Finding::warning(located(script, Position::START, error)));
+        found.push(Complaint::warning(located(script, Position::START, error)));
     };
     match (role, &script.header.id, script.header.on.as_slice()) {
         (Role::Module | Role::Scenario, ..) | (_, Some(_), [_, ..]) => {}

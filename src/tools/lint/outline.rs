@@ -36,14 +36,14 @@ pub fn body(function: &ScriptFuncDef) -> &[Stmt] {
 }
 
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub struct CallSite<'a> {
     pub name: &'a str,
     pub expr: &'a FnCallExpr,
     pub position: Position,
     pub is_method: bool,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CallSite<'a> {
     /// As a native counts: the value before the dot is its first argument.
     pub fn arity(&self) -> usize {
         self.expr.args.len() + usize::from(self.is_method)
@@ -68,7 +68,7 @@ impl<'a> Node<'a> {
     }
 
     /// Operators are calls too.
-    pub fn call(&self) -> Option<Call<'a>> {
+    pub fn call(&self) -> Option<CallSite<'a>> {
         let (expr, position, is_method) = match self.path.last()? {
             ASTNode::Stmt(Stmt::FnCall(expr, position)) | ASTNode::Expr(Expr::FnCall(expr, position)) => {
                 (expr, position, false)
@@ -76,7 +76,7 @@ impl<'a> Node<'a> {
             ASTNode::Expr(Expr::MethodCall(expr, position)) => (expr, position, true),
             _ => return None,
         };
-        Some(Call { name: &expr.name, expr, position: *position, is_method })
+        Some(CallSite { name: &expr.name, expr, position: *position, is_method })
     }
 
     /// The link of a chain that has this node on its right. `a.b.c` is `Dot(a, Dot(b, c))`.

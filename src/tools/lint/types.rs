@@ -2,7 +2,7 @@
 //! types false, so most of these would leave a guard off without an error.
 
 use super::Subject;
-use super::outline::{Call, Known, Node};
+use super::outline::{CallSite, Known, Node};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::catalog::PROFILES;
@@ -96,12 +96,12 @@ fn instead_of(source: &str, value: &str) -> Option<String> {
 }
 
 /// Each argument, with the value before the dot first.
-fn operands<'a>(node: Node<'a>, call: Call<'a>) -> Vec<Option<&'a Expr>> {
+fn operands<'a>(node: Node<'a>, call: CallSite<'a>) -> Vec<Option<&'a Expr>> {
     call.is_method.then(|| node.receiver()).into_iter().chain(call.expr.args.iter().map(Some)).collect()
 }
 
 /// `"npm" in commands()`, which the parser turns into `contains`.
-fn search_of_commands(subject: &Subject, node: Node, call: Call) -> Option<Diagnostic> {
+fn search_of_commands(subject: &Subject, node: Node, call: CallSite) -> Option<Diagnostic> {
     let [Some(list), Some(item)] = operands(node, call)[..] else { return None };
     let is_text_among_commands =
         call.name == "contains" && source(subject, list)? == "commands" && type_of(subject, item)? == "text";
@@ -110,7 +110,7 @@ fn search_of_commands(subject: &Subject, node: Node, call: Call) -> Option<Diagn
         .then(|| subject.at(item.position(), Diagnostic::new("`commands()` holds commands, not text").hint(hint)))
 }
 
-fn arguments(subject: &Subject, node: Node, call: Call) -> Option<Diagnostic> {
+fn arguments(subject: &Subject, node: Node, call: CallSite) -> Option<Diagnostic> {
     // The engine answers many operators itself.
     if call.expr.op_token.is_some() || !call.name.starts_with(char::is_alphabetic) {
         return None;

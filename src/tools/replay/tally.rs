@@ -3,7 +3,7 @@
 use crate::base::text;
 use crate::model::outcome::Channel;
 use crate::runtime::Judgement;
-use crate::runtime::log::{self, Finding};
+use crate::runtime::log::{self, Remark};
 use crate::tools::report;
 use crate::tools::show::{self, CAUTION, FAINT, HEADING, one_line};
 use anstream::println;
@@ -70,7 +70,7 @@ impl Tally {
         for (name, _) in notable.into_iter().filter(|(_, applies)| *applies) {
             *self.counts.entry(name).or_default() += 1;
         }
-        let findings = Finding::all(judgement).into_iter().rev().map(|finding| {
+        let findings = Remark::all(judgement).into_iter().rev().map(|finding| {
             let place = finding.place().filter(|_| finding.rule.is_none());
             (Key { verdict: finding.verdict, hook: finding.hook, rule: finding.rule, place }, finding.reason)
         });

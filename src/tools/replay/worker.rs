@@ -102,9 +102,9 @@ impl<'a> Worker<'a> {
     fn launch_dir(&mut self, event: &Event) -> String {
         let cwd = event.cwd().map_or_else(|| self.world.launch_dir.clone(), paths::normalize);
         if self.session.0 != event.session_id() || self.session.1.is_empty() {
-            self.start_session((event.session_id().to_owned(), cwd.clone()));
+            self.start_session((event.session_id().to_owned(), cwd.to_string()));
         }
-        if paths::below(&cwd, &self.session.1).is_some() { self.session.1.clone() } else { cwd }
+        if paths::below(&cwd, &self.session.1).is_some() { self.session.1.clone() } else { cwd.into() }
     }
 
     /// State that outlived a session would make a verdict depend on which worker came to judge it.

@@ -36,7 +36,7 @@ fn world_from(description: Value) -> Result<World, Diagnostic> {
         let hint = text::suggest_choice(name, PROFILES.iter().map(|(name, _)| *name));
         return Err(Diagnostic::new(format!("there is no profile `{name}`")).hint(hint));
     }
-    let home = paths::join("/", &home.unwrap_or(sample_world().home));
+    let home = paths::join("/", &home.unwrap_or(sample_world().home.into()));
     let cwd = paths::join(&home, cwd.as_deref().unwrap_or("project"));
     let mut world = described_world(
         &home,

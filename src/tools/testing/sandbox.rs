@@ -1,5 +1,6 @@
 //! The throwaway home and project in which one scenario takes place.
 
+use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent, Library, Script};
 use crate::env::effects::Effects;
@@ -19,7 +20,7 @@ pub struct Sandbox {
     pub session: String,
     /// Packs, ids, and paths from the scenario's file.
     pub hooks: Vec<String>,
-    scenario_dir: String,
+    scenario_dir: NormalPath,
     stdlib_dir: Option<String>,
     pub events_sent: usize,
 }

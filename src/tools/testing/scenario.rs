@@ -7,7 +7,7 @@ use crate::api::values::{array, from_json, options, texts, to_json};
 use crate::api::{Fallible, script_error};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{CONFIG_FILE, Origin, Script, trust};
-use crate::env::effects::{Effect, Stub};
+use crate::env::effects::{SideEffect, Stub};
 use crate::host::{self, Call, Run};
 use crate::model::outcome::{Channel, Outcome};
 use crate::model::sample;
@@ -93,7 +93,7 @@ fn share_imports(run: &Run) {
 #[derive(Clone)]
 pub struct Answer {
     outcome: Rc<Outcome>,
-    effects: Rc<[Effect]>,
+    effects: Rc<[SideEffect]>,
 }
 
 #[derive(Default, serde::Deserialize)]
@@ -270,7 +270,7 @@ pub mod natives {
             answer
                 .effects
                 .iter()
-                .filter_map(|effect| if let Effect::Run(argv) = effect { Some(array(argv.clone())) } else { None }),
+                .filter_map(|effect| if let SideEffect::Run(argv) = effect { Some(array(argv.clone())) } else { None }),
         )
     }
 }

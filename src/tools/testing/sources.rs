@@ -22,6 +22,6 @@ pub fn nearby_stdlib(path: &str) -> Option<String> {
     };
     let has_modules =
         |dir: &String| files::walk(dir).is_ok_and(|names| names.iter().any(|name| name.ends_with(".rhai")));
-    let path = path.starts_with('/').then_some(path)?;
-    paths::ancestors(path).skip(1).filter(belongs).map(|dir| paths::join(dir, "stdlib")).find(has_modules)
+    let path = paths::is_absolute(path).then_some(path)?;
+    paths::ancestors(path).skip(1).filter(belongs).map(|dir| paths::join(dir, "stdlib").into()).find(has_modules)
 }

@@ -1,6 +1,6 @@
 use super::{CONFIG, PROJECT_SETTINGS, SETTINGS, handler, listener};
 use crate::support::{RHOOK, Test};
-use rhook::agent::claude::install::Change;
+use rhook::agent::claude::install::FileChange;
 use serde_json::{Value, json};
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -293,7 +293,7 @@ fn uninstall_names_the_scope_that_still_runs_rhook() {
 #[test]
 fn a_write_by_another_program_is_never_overwritten() {
     let test = Test::new().file(SETTINGS, "{}");
-    let mut change = Change::of(test.path(SETTINGS).to_str().unwrap().to_owned()).unwrap();
+    let mut change = FileChange::of(test.path(SETTINGS).to_str().unwrap().to_owned()).unwrap();
     change.after = Some("{ }".to_owned());
     test.write(SETTINGS, FOREIGN);
     assert!(change.apply().unwrap_err().to_string().contains("another program"));

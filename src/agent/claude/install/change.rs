@@ -4,14 +4,14 @@ use super::settings::MAX_FILE_BYTES;
 use crate::sys::files;
 use anyhow::{Context, Result, ensure};
 
-pub struct Change {
+pub struct FileChange {
     pub path: String,
     /// The exact text, with any byte order mark. `None` is a file that does not exist.
     pub before: Option<String>,
     pub after: Option<String>,
 }
 
-impl Change {
+impl FileChange {
     /// The file as it is, with nothing changed yet.
     pub fn of(path: String) -> Result<Self> {
         let bytes =

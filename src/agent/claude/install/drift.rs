@@ -1,7 +1,7 @@
 //! How installed settings have moved away from what `install` wrote.
 
 use super::wiring::{Wiring, missing_binary};
-use super::{Needs, Record, Registration, Scope, Settings};
+use super::{InstallRecord, Needs, Registration, Scope, Settings};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::Catalog;
 use crate::env::world::World;
@@ -20,7 +20,7 @@ pub struct Drift {
 /// Looks only at the scopes that this user installed in.
 pub fn drift(world: &World, catalog: &Catalog) -> Vec<Drift> {
     let (mut found, mut is_served) = (Vec::new(), false);
-    for (scope, record) in Scope::all(world).filter_map(|scope| Some((scope, Record::read(world, scope)?))) {
+    for (scope, record) in Scope::all(world).filter_map(|scope| Some((scope, InstallRecord::read(world, scope)?))) {
         let settings = Settings::read(&scope.settings_path(world));
         let is_absent = settings.as_ref().is_ok_and(|settings| settings.dispatchers(&record.command).next().is_none());
         // As on a branch from before the project's install. The user's handlers miss nothing there.
@@ -35,7 +35,13 @@ pub fn drift(world: &World, catalog: &Catalog) -> Vec<Drift> {
 }
 
 impl Drift {
-    fn of(world: &World, catalog: &Catalog, scope: Scope, record: &Record, read: Result<Settings, Diagnostic>) -> Self {
+    fn of(
+        world: &World,
+        catalog: &Catalog,
+        scope: Scope,
+        record: &InstallRecord,
+        read: Result<Settings, Diagnostic>,
+    ) -> Self {
         let file = scope.settings_path(world);
         let mut drift = Self { scope, file, differences: Vec::new(), damage: Vec::new(), foreign: Vec::new() };
         match read {
@@ -60,7 +66,13 @@ impl Drift {
 }
 
 /// Scripts come and go without an install, so what only they need is never held against the settings.
-fn differences(world: &World, loaded: &Catalog, scope: Scope, record: &Record, settings: &Settings) -> Vec<String> {
+fn differences(
+    world: &World,
+    loaded: &Catalog,
+    scope: Scope,
+    record: &InstallRecord,
+    settings: &Settings,
+) -> Vec<String> {
     // Every session starts with this, so the hooks are read again only if the event's may be others.
     let is_same = scope == Scope::User && loaded.project.is_none() && !loaded.hooks.is_empty();
     let own = (!is_same).then(|| scope.catalog(world));

@@ -15,11 +15,11 @@ mod switches;
 mod validity;
 mod wiring;
 
-pub use change::Change;
+pub use change::FileChange;
 pub use drift::{Drift, drift};
 pub use edit::{Blanks, edit};
 pub use plan::Plan;
-pub use record::{Record, lock};
+pub use record::{InstallRecord, lock};
 pub use registration::{Need, Needs, Registration};
 pub use scope::{Scope, find_program};
 pub use settings::{Handler, Settings};

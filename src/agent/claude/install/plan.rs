@@ -1,7 +1,7 @@
 //! Installing and uninstalling: the change to a settings file, and the record that goes with it.
 
 use super::registration::MARGIN_SECONDS;
-use super::{Change, Needs, Record, Registration, Scope, Settings, edit};
+use super::{FileChange, InstallRecord, Needs, Registration, Scope, Settings, edit};
 use crate::catalog::{Catalog, Config, Extent, Header, Script};
 use crate::env::world::World;
 use crate::sys::files;
@@ -14,14 +14,14 @@ const PROJECT_ONLY_EVENTS: [&str; 2] = ["WorktreeCreate", "WorktreeRemove"];
 
 pub struct Plan {
     pub registration: Registration,
-    pub settings: Change,
-    old_record: Option<Record>,
-    record: Record,
+    pub settings: FileChange,
+    old_record: Option<InstallRecord>,
+    record: InstallRecord,
 }
 
 impl Plan {
     /// `config` is the scope's `rhook.toml`, if that is about to change.
-    pub fn install(world: &World, scope: Scope, command: String, config: Option<&Change>) -> Result<Self> {
+    pub fn install(world: &World, scope: Scope, command: String, config: Option<&FileChange>) -> Result<Self> {
         let pending = || {
             config.map(|file| Config::parse(&file.path, file.text().trim_start_matches('\u{feff}').into())).transpose()
         };
@@ -30,8 +30,8 @@ impl Plan {
             // Without its config, hooks would seem to be off and lose their events.
             catalog.problems.pop().map_or(Ok(catalog), |problem| Err(problem.into()))
         };
-        let old_record = Record::read(world, scope);
-        let mut record = Record { version: 1, command, ..old_record.clone().unwrap_or_default() };
+        let old_record = InstallRecord::read(world, scope);
+        let mut record = InstallRecord { version: 1, command, ..old_record.clone().unwrap_or_default() };
         let own = Needs::of(&configured(scope.catalog(world))?, |_| true);
         if scope == Scope::User {
             let (root, here) = (files::real_path(world.project_dir()), Catalog::load(world, Extent::Everything));
@@ -44,7 +44,7 @@ impl Plan {
         }
         record.needs = record.projects.values().fold(own, Needs::union);
 
-        let made = [scope.settings_path(world), scope.hooks_dir(world), scope.dir(world)];
+        let made = [scope.settings_path(world), scope.hooks_dir(world).into(), scope.dir(world).into()];
         record.created =
             made.into_iter().filter(|path| record.created.contains(path) || !Path::new(path).exists()).collect();
         Self::towards(world, scope, old_record, record)
@@ -53,7 +53,8 @@ impl Plan {
     /// What the handlers should call. `None` where the settings have none of rhook's.
     pub fn installed_command(world: &World, scope: Scope) -> Result<Option<String>> {
         let settings = Settings::read(&scope.settings_path(world))?;
-        let command = Record::read(world, scope).map_or_else(|| scope.command(world), |record| Ok(record.command))?;
+        let command =
+            InstallRecord::read(world, scope).map_or_else(|| scope.command(world), |record| Ok(record.command))?;
         let is_installed = settings.dispatchers(&command).next().is_some();
         Ok(is_installed.then_some(command))
     }
@@ -64,16 +65,21 @@ impl Plan {
     }
 
     pub fn uninstall(world: &World, scope: Scope) -> Result<Self> {
-        let old_record = Record::read(world, scope);
-        let mut record = Record { needs: Needs::default(), ..old_record.clone().unwrap_or_default() };
+        let old_record = InstallRecord::read(world, scope);
+        let mut record = InstallRecord { needs: Needs::default(), ..old_record.clone().unwrap_or_default() };
         if old_record.is_none() {
             record.command = scope.command(world)?;
         }
         Self::towards(world, scope, old_record, record)
     }
 
-    fn towards(world: &World, scope: Scope, old_record: Option<Record>, mut record: Record) -> Result<Self> {
-        let mut settings = Change::of(scope.settings_path(world))?;
+    fn towards(
+        world: &World,
+        scope: Scope,
+        old_record: Option<InstallRecord>,
+        mut record: InstallRecord,
+    ) -> Result<Self> {
+        let mut settings = FileChange::of(scope.settings_path(world))?;
         let registration = Registration { scope, command: record.command.clone(), needs: record.needs.clone() };
         let mut text = settings.text().to_owned();
         // Handlers of a binary that is not called `rhook` are known only by the recorded path.
@@ -124,7 +130,7 @@ impl Plan {
         let scope = self.registration.scope;
         if self.record.needs.0.is_empty() {
             self.settings.apply()?;
-            Record::store(world, scope, None)?;
+            InstallRecord::store(world, scope, None)?;
             for folder in &self.record.created {
                 // Only an empty folder goes.
                 let _ = fs::remove_dir(folder);
@@ -133,9 +139,11 @@ impl Plan {
         }
         // The record goes first: after a kill it still says how to undo the edit, or that it is due.
         if self.old_record.as_ref() != Some(&self.record) {
-            Record::store(world, scope, Some(&self.record))?;
+            InstallRecord::store(world, scope, Some(&self.record))?;
         }
-        self.settings.apply().or_else(|error| Record::store(world, scope, self.old_record.as_ref()).and(Err(error)))?;
+        self.settings
+            .apply()
+            .or_else(|error| InstallRecord::store(world, scope, self.old_record.as_ref()).and(Err(error)))?;
         if scope == Scope::User {
             // A convenience for the first script; rhook itself does without.
             let _ = fs::create_dir(scope.hooks_dir(world));

@@ -15,7 +15,7 @@ use std::time::Duration;
 const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Record {
+pub struct InstallRecord {
     pub version: u32,
     pub command: String,
     /// What was registered.
@@ -35,7 +35,7 @@ fn path(world: &World, scope: Scope) -> String {
     format!("{}/{}.json", folder(world), state::folder_name(&files::real_path(&scope.dir(world))))
 }
 
-impl Record {
+impl InstallRecord {
     /// A corrupt record counts as none.
     pub fn read(world: &World, scope: Scope) -> Option<Self> {
         serde_json::from_slice(&files::read(path(world, scope), 16 << 20).ok()?).ok()

@@ -1,6 +1,7 @@
 //! Whose settings: the user's or a project's, and where they are.
 
 use crate::base::paths;
+use crate::base::paths::NormalPath;
 use crate::catalog::{self, CONFIG_FILE, Catalog, Extent, Script};
 use crate::env::world::World;
 use crate::sys::files;
@@ -32,11 +33,11 @@ impl Scope {
     }
 
     /// Claude Code's folder. It reads a project's where it is started, which is mostly the git root.
-    pub fn dir(self, world: &World) -> String {
+    pub fn dir(self, world: &World) -> NormalPath {
         let here = paths::join(&world.launch_dir, ".claude");
         match self {
             Self::User => world.config_dir.clone(),
-            Self::Project if Path::new(&here).is_dir() => here,
+            Self::Project if Path::new(&*here).is_dir() => here,
             Self::Project => paths::join(world.project_dir(), ".claude"),
         }
     }
@@ -45,9 +46,9 @@ impl Scope {
         format!("{}/settings.json", self.dir(world))
     }
 
-    pub fn hooks_dir(self, world: &World) -> String {
-        let in_use = || catalog::project_hook_dirs(world).find(|dir| Path::new(dir).is_dir());
-        (self == Self::Project).then(in_use).flatten().unwrap_or_else(|| format!("{}/hooks", self.dir(world)))
+    pub fn hooks_dir(self, world: &World) -> NormalPath {
+        let in_use = || catalog::project_hook_dirs(world).find(|dir| Path::new(dir.as_str()).is_dir());
+        (self == Self::Project).then(in_use).flatten().unwrap_or_else(|| self.dir(world).join("hooks"))
     }
 
     /// The config file, under the spelling that it has on disk.
@@ -78,7 +79,7 @@ impl Scope {
         let binary = binary.to_str().with_context(|| format!("{binary:?} is not UTF-8"))?;
         // A package manager's link outlives the versioned file behind it.
         let link = find_program(world, "rhook").filter(|link| files::real_path(link) == files::real_path(binary));
-        Ok(link.unwrap_or_else(|| binary.to_owned()))
+        Ok(link.map_or_else(|| binary.to_owned(), String::from))
     }
 
     /// A command of rhook's for this scope, as in `rhook install --project`.
@@ -88,9 +89,9 @@ impl Scope {
 }
 
 /// The executable that the client would start for `command`.
-pub fn find_program(world: &World, command: &str) -> Option<String> {
+pub fn find_program(world: &World, command: &str) -> Option<NormalPath> {
     use std::os::unix::fs::PermissionsExt;
-    let is_executable = |path: &String| {
+    let is_executable = |path: &NormalPath| {
         std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
     };
     if command.contains('/') {
@@ -99,7 +100,7 @@ pub fn find_program(world: &World, command: &str) -> Option<String> {
     world
         .var("PATH")?
         .split(':')
-        .filter(|dir| dir.starts_with('/'))
+        .filter(|dir| paths::is_absolute(dir))
         .map(|dir| paths::join(dir, command))
         .find(is_executable)
 }

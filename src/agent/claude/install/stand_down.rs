@@ -1,6 +1,6 @@
 //! Whether a project's handler may leave an event to the user's, so that no hook runs twice.
 
-use super::{Need, Record, Scope, Settings, find_program};
+use super::{InstallRecord, Need, Scope, Settings, find_program};
 use crate::base::paths;
 use crate::env::world::World;
 use crate::model::Event;
@@ -13,7 +13,7 @@ const PS_PATIENCE: Duration = Duration::from_secs(2);
 /// is no: hooks that run twice are better than guards that never run.
 pub fn user_runs_rhook(world: &World, event: &Event) -> bool {
     let Ok(settings) = Settings::read(&Scope::User.settings_path(world)) else { return false };
-    let binary = Record::read(world, Scope::User).map(|record| record.command).unwrap_or_default();
+    let binary = InstallRecord::read(world, Scope::User).map(|record| record.command).unwrap_or_default();
     let changed_file = (event.name() == "FileChanged").then(|| paths::file_name(event.text("file_path")).to_owned());
     let need = Need { watched: changed_file.into_iter().collect(), ..Need::default() };
     let is_served = settings.dispatchers(&binary).any(|handler| {

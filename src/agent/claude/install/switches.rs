@@ -1,18 +1,18 @@
 //! Edits the `enable` and `disable` lists of a `rhook.toml`, and keeps its comments.
 
-use super::Change;
+use super::FileChange;
 use crate::catalog::Config;
 use anyhow::Result;
 use toml_edit::{Array, DocumentMut, Item, RawString, Value};
 
 pub struct Switches {
-    file: Change,
+    file: FileChange,
     document: DocumentMut,
 }
 
 impl Switches {
     pub fn read(path: String) -> Result<Self> {
-        let file = Change::of(path)?;
+        let file = FileChange::of(path)?;
         let text = file.text().trim_start_matches('\u{feff}').replace("\r\n", "\n");
         // For its errors, which point at the line.
         Config::parse(&file.path, text.clone())?;
@@ -59,7 +59,7 @@ impl Switches {
     }
 
     /// The change to the file, in the line ends and with the byte order mark that it had.
-    pub fn finish(self) -> Change {
+    pub fn finish(self) -> FileChange {
         let (old, mut text) = (self.file.text(), self.document.to_string());
         if old.contains("\r\n") {
             text = text.replace('\n', "\r\n");
@@ -67,7 +67,7 @@ impl Switches {
         if old.starts_with('\u{feff}') {
             text.insert(0, '\u{feff}');
         }
-        Change { after: (self.file.before.is_some() || !text.is_empty()).then_some(text), ..self.file }
+        FileChange { after: (self.file.before.is_some() || !text.is_empty()).then_some(text), ..self.file }
     }
 }
 

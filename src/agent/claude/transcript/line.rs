@@ -46,7 +46,7 @@ pub enum Block {
     /// `error` is empty unless the call failed: a rejection may quote the user.
     ToolResult {
         id: String,
-        status: Status,
+        status: CallStatus,
         error: String,
     },
     /// The user stopped the turn.
@@ -55,7 +55,7 @@ pub enum Block {
 
 /// What became of a tool call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Status {
+pub enum CallStatus {
     Succeeded,
     Failed,
     /// A hook, a permission rule or the client kept it from running.
@@ -68,7 +68,7 @@ pub enum Status {
     Pending,
 }
 
-impl Status {
+impl CallStatus {
     pub fn name(self) -> &'static str {
         match self {
             Self::Succeeded => "ok",
@@ -208,8 +208,8 @@ impl Fields<'_> {
             }),
             "tool_result" => {
                 let text = block.is_error.is_true().then(|| result_text(&block.content.value()));
-                let status = text.as_deref().map_or(Status::Succeeded, |text| self.kind_of_error(text));
-                let error = text.filter(|_| status == Status::Failed).unwrap_or_default();
+                let status = text.as_deref().map_or(CallStatus::Succeeded, |text| self.kind_of_error(text));
+                let error = text.filter(|_| status == CallStatus::Failed).unwrap_or_default();
                 Some(Block::ToolResult { id: block.tool_use_id.text().into(), status, error })
             }
             _ => None,
@@ -230,7 +230,7 @@ impl Fields<'_> {
         }
     }
 
-    fn kind_of_error(&self, text: &str) -> Status {
+    fn kind_of_error(&self, text: &str) -> CallStatus {
         let permission = self.permission_decision.value();
         let is_denied = permission["decision"] == "reject";
         // With nobody to ask, the client writes `user-rejected` too. Only the source tells the two apart.
@@ -239,13 +239,13 @@ impl Fields<'_> {
             None => self.tool_denial_kind.text() == "user-rejected",
         };
         if text.lines().last().is_some_and(|line| line.starts_with(INTERRUPTION)) {
-            Status::Interrupted
+            CallStatus::Interrupted
         } else if is_users_word || text.starts_with(REJECTION) {
-            Status::Rejected
+            CallStatus::Rejected
         } else if is_denied || self.tool_denial_kind.0.is_some() || text.starts_with("PreToolUse:") {
-            Status::Refused
+            CallStatus::Refused
         } else {
-            Status::Failed
+            CallStatus::Failed
         }
     }
 }
@@ -296,7 +296,7 @@ mod tests {
         for line in include_str!("../../../../tests/events/transcript.jsonl").lines().map(str::as_bytes) {
             let blocks = Line::parse(line).map(|line| line.blocks).filter(|blocks| !blocks.is_empty());
             let success = |block| match block {
-                Block::ToolResult { id, status: Status::Succeeded, .. } => Some(id),
+                Block::ToolResult { id, status: CallStatus::Succeeded, .. } => Some(id),
                 _ => None,
             };
             let expected: Option<Vec<String>> = blocks.and_then(|blocks| blocks.into_iter().map(success).collect());

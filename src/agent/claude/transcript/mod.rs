@@ -3,5 +3,5 @@
 mod line;
 mod tail;
 
-pub use line::{Block, Line, Status};
+pub use line::{Block, CallStatus, Line};
 pub use tail::{Record, RecordKind, ToolCall, stopped_calls, tail};

@@ -1,6 +1,6 @@
 //! The end of a conversation, read backwards so that its length costs nothing.
 
-use super::{Block, Line, Status};
+use super::{Block, CallStatus, Line};
 use crate::sys::files;
 use memchr::memmem::Finder;
 use serde_json::Value;
@@ -34,7 +34,7 @@ pub struct ToolCall {
     /// As the model sent it, so a path may be relative to `cwd`.
     pub input: Value,
     pub cwd: String,
-    pub status: Status,
+    pub status: CallStatus,
     pub error: String,
 }
 
@@ -44,7 +44,7 @@ pub fn tail(path: &str, count: usize, wanted: impl Fn(&RecordKind) -> bool) -> i
     let mut reader = Reader::default();
     each_line_backwards(&file, size, |bytes| {
         if let Some(ids) = Line::succeeded_calls(bytes) {
-            reader.results.extend(ids.into_iter().map(|id| (id, (Status::Succeeded, String::new()))));
+            reader.results.extend(ids.into_iter().map(|id| (id, (CallStatus::Succeeded, String::new()))));
         } else if let Some(line) = Line::parse(bytes).filter(|line| !line.is_sidechain) {
             reader.read(line, &wanted);
         }
@@ -67,7 +67,7 @@ pub fn stopped_calls(path: &str, count: usize, prompt: &str) -> io::Result<Vec<R
     let previous_prompt = records.iter().rposition(|record| matches!(record.kind, RecordKind::Prompt(_)));
     records.drain(..previous_prompt.unwrap_or_default());
     records.retain(|record| {
-        matches!(&record.kind, RecordKind::Call(call) if matches!(call.status, Status::Rejected | Status::Interrupted))
+        matches!(&record.kind, RecordKind::Call(call) if matches!(call.status, CallStatus::Rejected | CallStatus::Interrupted))
     });
     Ok(records)
 }
@@ -100,7 +100,7 @@ fn may_hold_objection(path: &str, count: usize, prompt: &str) -> io::Result<bool
 struct Reader {
     /// Newest first.
     records: Vec<Record>,
-    results: BTreeMap<String, (Status, String)>,
+    results: BTreeMap<String, (CallStatus, String)>,
     /// The message of the record that was added last.
     message_id: String,
     /// Whether the user stopped the turn that is being read.
@@ -135,7 +135,7 @@ impl Reader {
             }
             Block::Answer(text) => return Some(RecordKind::Answer(text)),
             Block::ToolUse { id, name, input } => {
-                let unanswered = if self.is_interrupted { Status::Interrupted } else { Status::Pending };
+                let unanswered = if self.is_interrupted { CallStatus::Interrupted } else { CallStatus::Pending };
                 let (status, error) = self.results.remove(&id).unwrap_or((unanswered, String::new()));
                 return Some(RecordKind::Call(ToolCall { tool: name, input, cwd: cwd.to_owned(), status, error }));
             }
