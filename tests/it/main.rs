@@ -4,6 +4,7 @@ mod authored;
 mod authoring;
 mod catalog;
 mod failures;
+mod field;
 mod gating;
 mod guards;
 mod packs;
