@@ -4,7 +4,7 @@ use super::gating::thrown;
 use super::outputs::emit;
 use crate::base::text;
 use crate::catalog::{Level, Script};
-use crate::host::{self, Run};
+use crate::host::{self, Run, Site};
 use crate::model::outcome::{Channel, Verdict};
 use crate::secrets;
 use rhai::plugin::*;
@@ -14,18 +14,28 @@ use std::rc::Rc;
 /// The offending part of a command is quoted up to this many characters.
 const MAX_DETAIL: usize = 200;
 
-/// The configured level and the text of a rule, declared by the caller, the hook or an import.
+/// The configured level and the text of a rule, declared by the caller, the hook, an import, or another module
+/// of the hook's family.
 fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<(Level, String)> {
-    let mut scripts: Vec<Rc<Script>> = vec![run.script_at(context.call_source()), run.hook.clone()];
-    scripts.extend(run.imports.borrow().iter().map(|(path, _)| run.script_at(Some(path))));
-    let rules = || scripts.iter().flat_map(|script| script.rules());
-    for rule in rules() {
-        let rule = rule.map_err(thrown)?;
-        if rule.name == name {
-            return Ok((run.site().catalog.rule_level(&run.hook, name, rule.level), rule.text.to_owned()));
+    let Site { catalog, gates, .. } = run.site();
+    let scripts = || {
+        let imports = Vec::from_iter(run.imports.borrow().iter().map(|(path, _)| run.script_at(Some(path))));
+        let family = run.hook.header.modules.iter();
+        let family = family.flat_map(|family| catalog.library.modules_below(&format!("rules/{family}"), &run.hook));
+        let near = [run.script_at(context.call_source()), run.hook.clone()];
+        near.into_iter().chain(imports).chain(family.map(|(_, module)| module))
+    };
+    for script in scripts() {
+        for rule in script.rules() {
+            let rule = rule.map_err(thrown)?;
+            if rule.name == name {
+                return Ok((catalog.rule_level(&run.hook, &rule, gates.profile), rule.text()));
+            }
         }
     }
-    let hint = text::did_you_mean(name, rules().flatten().map(|rule| rule.name));
+    let scripts: Vec<Rc<Script>> = scripts().collect();
+    let hint =
+        text::did_you_mean(name, scripts.iter().flat_map(|script| script.rules()).flatten().map(|rule| rule.name));
     Err(format!(
         "there is no rule `{name}`; {}",
         hint.as_deref().unwrap_or("declare it with a `rule:` line in the header")
@@ -63,7 +73,8 @@ pub mod natives {
         }
     }
 
-    /// A rule's level: `deny`, `ask`, `hint` or `off`. It lets a costly check be skipped.
+    /// A rule's level in this profile and with this config: `deny`, `ask`, `hint` or `off`. It
+    /// lets a costly check be skipped.
     ///
     /// ```rhai
     /// //! rule: rebase off Rebasing rewrites history.

@@ -1,7 +1,7 @@
 //! A hook's settings, layered by trust, and the mistakes in them.
 
 use super::config::Section;
-use super::{Catalog, Config, Level, PACKS, Script, Tier};
+use super::{Catalog, Config, Level, PACKS, Profile, RuleSpec, Script, Tier};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use serde_json::Value;
@@ -27,9 +27,14 @@ impl Catalog {
         })
     }
 
-    /// A rule's level. Any project may raise it; lowering takes trust and a hook that is not always on.
-    pub fn rule_level(&self, hook: &Script, rule: &str, default: Level) -> Level {
-        let level_in = |config: &Config| Level::parse(config.value(hook, "rules")?[rule].as_str()?).ok();
+    /// A rule's level. A config outranks the header in every profile. Any project may raise it; lowering
+    /// takes trust and a hook that is not always on.
+    pub fn rule_level(&self, hook: &Script, rule: &RuleSpec, profile: Profile) -> Level {
+        let level_in = |config: &Config| {
+            let levels = config.value(hook, "rules")?;
+            Level::parse(levels.get(rule.name).or_else(|| levels.get(rule.follows?))?.as_str()?).ok()
+        };
+        let default = if profile == Profile::Strict { rule.strict } else { rule.level };
         let base = level_in(&self.user_config).unwrap_or(default);
         let may_lower = self.is_trusted && hook.header.tier != Tier::AlwaysOn;
         level_in(&self.project_config).filter(|level| may_lower || *level > base).unwrap_or(base)

@@ -10,6 +10,7 @@ mod guards;
 mod packs;
 mod protocol;
 mod reference;
+mod rules;
 mod scripts;
 mod secrets;
 mod setup;

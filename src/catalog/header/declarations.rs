@@ -1,7 +1,7 @@
 //! The rules, settings and prose of a header, which are read only when they are needed.
 
 use super::choose;
-use super::lines::{doc_comment, entry, lines_with_ends};
+use super::lines::{comments, entry, unfolded};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::split_word;
 use crate::catalog::Script;
@@ -29,12 +29,22 @@ impl Level {
     }
 }
 
-/// `//! rule: NAME LEVEL TEXT`
+/// `//! rule: NAME LEVEL [(strict: LEVEL, follows: RULE)] TEXT`
 pub struct RuleSpec<'a> {
     pub name: &'a str,
     pub level: Level,
+    /// Its level in the strict profile.
+    pub strict: Level,
+    /// A wider rule. The level that a config gives that one holds for this one too.
+    pub follows: Option<&'a str>,
+    text: &'a str,
+}
+
+impl RuleSpec<'_> {
     /// What is wrong, and the safer way.
-    pub text: &'a str,
+    pub fn text(&self) -> String {
+        unfolded(self.text)
+    }
 }
 
 /// `//! setting: NAME = DEFAULT [adds | user_only] # DESCRIPTION`, with the default in JSON.
@@ -44,12 +54,12 @@ pub struct SettingSpec<'a> {
     /// A list that only makes the hook stricter, so that any project may add to it.
     pub adds: bool,
     pub user_only: bool,
-    pub description: &'a str,
+    pub description: String,
 }
 
 impl Script {
     fn comments(&self) -> impl Iterator<Item = &str> {
-        lines_with_ends(&self.source[..self.header.length]).filter_map(doc_comment)
+        comments(&self.source[..self.header.length])
     }
 
     /// The values of a repeatable key.
@@ -69,11 +79,27 @@ impl Script {
     }
 
     pub fn rules(&self) -> impl Iterator<Item = Result<RuleSpec<'_>, Diagnostic>> {
-        self.entries("rule").map(|value| {
-            let (name, rest) = split_word(value);
-            let (level, text) = split_word(rest);
-            Ok(RuleSpec { name, level: Level::parse(level).map_err(|error| self.error_at(level, error))?, text })
-        })
+        self.entries("rule").map(|value| self.parse_rule(value))
+    }
+
+    fn parse_rule<'a>(&self, value: &'a str) -> Result<RuleSpec<'a>, Diagnostic> {
+        let level_of = |word| Level::parse(word).map_err(|error| self.error_at(word, error));
+        let (name, rest) = split_word(value);
+        let (level, text) = split_word(rest);
+        let level = level_of(level)?;
+        let mut rule = RuleSpec { name, level, strict: level, follows: None, text };
+        let has_options = ["(strict:", "(follows:"].iter().any(|opening| text.starts_with(opening));
+        if let Some((options, text)) = text.split_once(')').filter(|_| has_options) {
+            rule.text = text;
+            for option in options[1..].split(',').map(str::trim) {
+                match option.split_once(':') {
+                    Some(("strict", word)) => rule.strict = level_of(word.trim())?,
+                    Some(("follows", wider)) => rule.follows = Some(wider.trim()),
+                    _ => return Err(self.error_at(option, Diagnostic::new("write `strict: LEVEL` or `follows: RULE`"))),
+                }
+            }
+        }
+        Ok(rule)
     }
 
     pub fn settings(&self) -> impl Iterator<Item = Result<SettingSpec<'_>, Diagnostic>> {
@@ -87,12 +113,14 @@ impl Script {
 
     fn parse_setting<'a>(&self, value: &'a str) -> Result<SettingSpec<'a>, Diagnostic> {
         let parsed = value.split_once('=').and_then(|(name, rest)| {
-            let mut values = serde_json::Deserializer::from_str(rest).into_iter();
+            let rest = unfolded(rest);
+            let mut values = serde_json::Deserializer::from_str(&rest).into_iter();
             let default = values.next()?.ok()?;
             let rest = &rest[values.byte_offset()..];
             let (marker, description) = rest.split_once('#').unwrap_or((rest, ""));
             let (adds, user_only) = (marker.trim() == "adds", marker.trim() == "user_only");
-            let spec = SettingSpec { name: name.trim(), default, adds, user_only, description: description.trim() };
+            let spec =
+                SettingSpec { name: name.trim(), default, adds, user_only, description: description.trim().into() };
             (adds || user_only || marker.trim().is_empty()).then_some(spec)
         });
         let hint = || "write `name = default # what it is for`, with the default in JSON".to_owned();

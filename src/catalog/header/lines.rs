@@ -21,7 +21,7 @@ pub fn opening_lines(source: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Each event reads some fifty headers, and `split_inclusive` takes longer than the rest of that.
-pub fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let line;
         (line, text) = text.split_at(memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |end| end + 1));
@@ -29,8 +29,31 @@ pub fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-pub fn doc_comment(line: &str) -> Option<&str> {
-    Some(line.trim_ascii_start().strip_prefix("//!")?.trim())
+fn doc_comment(line: &str) -> Option<&str> {
+    line.trim_ascii_start().strip_prefix("//!")
+}
+
+/// The text of each `//!` line. A rule or a setting takes in the lines below it that are indented further.
+pub fn comments(header: &str) -> impl Iterator<Item = &str> {
+    let indent = |comment: &str| comment.len() - comment.trim_start().len();
+    let mut lines = lines_with_ends(header).map(doc_comment).peekable();
+    std::iter::from_fn(move || {
+        let first = lines.find_map(|comment| comment)?;
+        let is_more = |next: &str| {
+            indent(next) > indent(first)
+                && !next.trim().is_empty()
+                && entry(next.trim()).is_none()
+                && matches!(entry(first.trim()), Some(("rule" | "setting", ..)))
+        };
+        let last = std::iter::from_fn(|| lines.next_if(|next| next.is_some_and(is_more))?).last().unwrap_or(first);
+        let offset = |part: &str| part.as_ptr().addr() - header.as_ptr().addr();
+        Some(header[offset(first)..offset(last) + last.len()].trim())
+    })
+}
+
+/// A value that may span lines, as one line.
+pub fn unfolded(value: &str) -> String {
+    Vec::from_iter(value.lines().map(|line| doc_comment(line).unwrap_or(line).trim())).join(" ").trim().to_owned()
 }
 
 /// A known key, that key as it is written, and its value.

@@ -9,7 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{self, split_word};
 use crate::model::Matcher;
 use crate::shell::{Action, Command, Effect};
-use lines::{check_prose, doc_comment, entry, opening_lines, stray_entry};
+use lines::{check_prose, comments, entry, opening_lines, stray_entry};
 use std::time::Duration;
 
 const SINGLE_KEYS: [&str; 6] = ["id", "tier", "modules", "on_error", "timeout", "order"];
@@ -94,7 +94,8 @@ impl Header {
         for line in opening_lines(source) {
             header.length += line.len();
             header.line_count += 1;
-            let Some(comment) = doc_comment(line) else { continue };
+        }
+        for comment in comments(&source[..header.length]) {
             // Prose follows the keys after an empty line, or opens the header with a capital.
             is_in_prose |= if has_keys { comment.is_empty() } else { comment.starts_with(char::is_uppercase) };
             let result = match entry(comment) {

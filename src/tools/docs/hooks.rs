@@ -52,8 +52,12 @@ pub fn section(hook: &Script, catalog: &Catalog) -> String {
     let mut rules = Vec::from_iter(scripts.flat_map(Script::rules).flatten());
     rules.sort_by_key(|rule| (std::cmp::Reverse(rule.level), rule.name));
     rules.dedup_by_key(|rule| rule.name);
-    let rules =
-        rules.iter().map(|rule| [format!("`{}`", rule.name), rule.level.name().to_owned(), rule.text.to_owned()]);
+    let rules = rules.iter().map(|rule| {
+        let strict = (rule.strict != rule.level).then(|| format!("; {} under `strict`", rule.strict.name()));
+        let follows = rule.follows.map(|wider| format!("; or as you set `{wider}`"));
+        let level = format!("{}{}{}", rule.level.name(), strict.unwrap_or_default(), follows.unwrap_or_default());
+        [format!("`{}`", rule.name), level, rule.text()]
+    });
     [
         format!("### {name}\n\n{facts}.\n\n"),
         paragraph(&hook.description()),

@@ -8,6 +8,7 @@ use crate::catalog::{Catalog, Gates, PROFILES, Profile};
 use crate::env::effects::Effects;
 use crate::env::world::World;
 use crate::host::Site;
+use crate::model::outcome::Outcome;
 use crate::model::sample;
 use crate::runtime::{Runner, Selection};
 use crate::sys::files;
@@ -88,7 +89,7 @@ fn parse(line: &str) -> Result<(Value, Option<World>), Diagnostic> {
 
 /// Any other key is the author's own note, unless it seems meant to change the case.
 fn check_key(key: &str) -> Result<(), Diagnostic> {
-    const KEYS: [&str; 5] = ["tool", "input", "event", "expect", "world"];
+    const KEYS: [&str; 7] = ["tool", "input", "event", "expect", "strict", "rule", "world"];
     let hint = match key {
         _ if KEYS.contains(&key) => None,
         "home" | "cwd" | "branch" | "default_branch" | "profile" | "env" => {
@@ -109,8 +110,38 @@ fn run_case(runner: &Runner, site: &Rc<Site>, selection: Selection, mut case: Va
         _ => return Err(shape()),
     };
     let event = sample::checked(fields, &site.world.launch_dir).map_err(|error| Diagnostic::new(error.to_string()))?;
-    site.store.reset();
-    let judgement = runner.judge(site, selection, event);
-    site.effects.take_recorded();
-    expectation.check_judgement(&judgement)
+    let judge = |site: &Rc<Site>, expectation: Expectation| {
+        site.store.reset();
+        let judgement = runner.judge(site, selection, event.clone());
+        site.effects.take_recorded();
+        expectation.check_judgement(&judgement).map(|()| judgement.outcome)
+    };
+    let mut outcome = judge(site, expectation)?;
+    if let Some(word) = text_of(&case, "strict")? {
+        let mut world = site.world.launched_in(&site.world.launch_dir);
+        world.vars.insert(Gates::PROFILE_VAR.into(), "strict".into());
+        let strict = judge(&Site::new(world, site.catalog.clone(), Effects::recorded()), Expectation::parse(word)?);
+        let strict = strict.map_err(|error| error.hint("this is in the strict profile".to_owned()))?;
+        if outcome.decisions.is_empty() {
+            outcome = strict;
+        }
+    }
+    text_of(&case, "rule")?.map_or(Ok(()), |rule| check_rule(rule, &outcome))
+}
+
+fn text_of<'a>(case: &'a Value, key: &str) -> Result<Option<&'a str>, Diagnostic> {
+    case.get(key)
+        .map(|value| value.as_str().ok_or_else(|| Diagnostic::new(format!("`{key}` must be text"))))
+        .transpose()
+}
+
+/// The rule must have given the verdict, so that it cannot hide behind another.
+fn check_rule(rule: &str, outcome: &Outcome) -> Result<(), Diagnostic> {
+    let deciding = outcome.decisions.iter().filter(|decision| Some(decision.verdict) == outcome.verdict());
+    let fired: Vec<&str> = deciding.filter_map(|decision| decision.rule.as_deref()).collect();
+    if fired.contains(&rule) {
+        return Ok(());
+    }
+    let got = if fired.is_empty() { "none".to_owned() } else { fired.join(", ") };
+    Err(Diagnostic::new(format!("expected the rule {rule}, got {got}")))
 }

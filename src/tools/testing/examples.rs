@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 pub struct Example<'a> {
     line: &'a str,
+    /// Written `strict:ask`.
+    is_strict: bool,
     expectation: Expectation,
     event: Event,
 }
@@ -21,10 +23,12 @@ pub struct Example<'a> {
 pub fn examples<'a>(script: &'a Script, hook: &'a Script) -> impl Iterator<Item = Result<Example<'a>, Diagnostic>> {
     script.entries("example").map(move |line| {
         let (word, shorthand) = split_word(line);
+        let strict = word.strip_prefix("strict:");
+        let word = strict.unwrap_or(word);
         let expectation = Expectation::parse(word).map_err(|error| script.error_at(word, error))?;
         let event = event_for(hook, shorthand)
             .map_err(|error| script.error_at(shorthand, Diagnostic::new(format!("{error:#}"))))?;
-        Ok(Example { line, expectation, event })
+        Ok(Example { line, is_strict: strict.is_some(), expectation, event })
     })
 }
 
@@ -50,13 +54,12 @@ pub fn run_examples(runner: &Runner, catalog: &Rc<Catalog>, script: &Rc<Script>,
     if let Err(problem) = runner.interpreter().parse(script) {
         return vec![Err(problem)];
     }
-    let mut world = sample_world();
-    if hook.header.tier == Tier::StrictOnly {
-        world.vars.insert(Gates::PROFILE_VAR.into(), "strict".into());
-    }
-    let site = Site::new(world, catalog.clone(), Effects::recorded());
     let run = |example: Example| {
-        site.store.reset();
+        let mut world = sample_world();
+        if example.is_strict || hook.header.tier == Tier::StrictOnly {
+            world.vars.insert(Gates::PROFILE_VAR.into(), "strict".into());
+        }
+        let site = Site::new(world, catalog.clone(), Effects::recorded());
         let judgement = runner.judge(&site, Selection::Named(std::slice::from_ref(hook)), example.event);
         example.expectation.check_judgement(&judgement).map_err(|error| script.error_at(example.line, error))
     };

@@ -1,0 +1,3 @@
+//! Declared rules, their levels, and the cases that pin them.
+
+mod levels;
