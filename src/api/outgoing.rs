@@ -2,7 +2,7 @@ use super::Fallible;
 use super::git::git_deadline;
 use super::values::{array, or_unit, texts};
 use crate::base::{paths, pattern};
-use crate::outgoing::{self, Hit, Kind, Part};
+use crate::outgoing::{self, Hit, Kind, Means, Part};
 use crate::secrets::{self, Finding, Terms};
 use crate::sys::files;
 use crate::{host, shell};
@@ -31,14 +31,18 @@ fn collected(public_remotes: Option<Vec<String>>) -> Vec<Outgoing> {
         return Vec::clone(found);
     }
     let remotes = public_remotes.unwrap_or_default();
-    let found: Vec<_> = outgoing::collect(&run.call, &remotes, git_deadline(&run)).into_iter().map(Rc::new).collect();
+    let site = run.site();
+    let scanner = secrets::scanner(site.keeper()).ok();
+    let means = Means { world: &site.world, effects: &site.effects, scanner, deadline: git_deadline(&run) };
+    let found: Vec<_> =
+        outgoing::collect(&run.call.analysis().commands, &means, &remotes).into_iter().map(Rc::new).collect();
     shared.push((remotes, found.clone()));
     found
 }
 
 fn finding<T>(hit: &Hit<T>, more: impl IntoIterator<Item = (&'static str, Dynamic)>) -> Dynamic {
     let path = (hit.part.kind != Kind::Text).then_some(hit.part.name.as_str());
-    let place = secrets::redact(host::current().site(), &hit.place()).into_owned();
+    let place = secrets::redact(host::current().site().keeper(), &hit.place()).into_owned();
     let fields = [("place", place.into()), ("path", or_unit(path)), ("is_certain", hit.part.is_certain.into())];
     Map::from_iter(fields.into_iter().chain(more).map(|(key, value)| (key.into(), value))).into()
 }
@@ -91,7 +95,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(get = "gaps", pure)]
     pub fn gaps(content: &mut Outgoing) -> Array {
-        array(content.gaps.iter().map(|gap| secrets::redact(host::current().site(), gap).into_owned()))
+        array(content.gaps.iter().map(|gap| secrets::redact(host::current().site().keeper(), gap).into_owned()))
     }
 
     /// The top of the worktree that is committed or pushed, or `()` if `gh` only posts text.
@@ -129,7 +133,7 @@ pub mod natives {
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn find_secrets(content: &mut Outgoing, patterns: Array) -> Fallible<Array> {
         let run = host::current();
-        let scanner = secrets::scanner(run.site())?;
+        let scanner = secrets::scanner(run.site().keeper())?;
         let patterns = texts(&patterns, "the list of patterns")?;
         let regexes = patterns.iter().map(|regex| secrets::byte_regex(regex)).collect::<Result<Vec<_>, _>>()?;
         let scan = |text: &str, known: Option<Vec<Finding>>| {
@@ -153,7 +157,7 @@ pub mod natives {
         hits.retain(|hit| seen.insert((hit.value, &hit.part.name, hit.part.is_certain)));
         run.site().withheld.add(hits.iter().map(|hit| hit.value));
         let described = |hit: &Hit<String>| {
-            let fingerprint = secrets::fingerprint(run.site(), hit.value);
+            let fingerprint = secrets::fingerprint(run.site().keeper(), hit.value);
             finding(hit, [("rule", hit.detail.as_str().into()), ("fingerprint", fingerprint.into())])
         };
         Ok(hits.iter().map(described).collect())

@@ -61,10 +61,11 @@ pub mod natives {
         }
         let detail: ImmutableString =
             if detail.is_string() { detail.cast() } else { context.call_native_fn("to_string", (detail,))? };
-        let reason = match text::printable(&text::clip(&secrets::redact(run.site(), detail.trim()), MAX_DETAIL)) {
-            detail if detail.is_empty() => format!("{rule}: {advice}"),
-            detail => format!("{rule}: `{detail}`. {advice}"),
-        };
+        let reason =
+            match text::printable(&text::clip(&secrets::redact(run.site().keeper(), detail.trim()), MAX_DETAIL)) {
+                detail if detail.is_empty() => format!("{rule}: {advice}"),
+                detail => format!("{rule}: `{detail}`. {advice}"),
+            };
         match level {
             Level::Deny => decide(&context, Verdict::Deny, Some(rule), &reason),
             Level::Ask => decide(&context, Verdict::Ask, Some(rule), &reason),

@@ -16,7 +16,7 @@ pub mod natives {
     #[rhai_fn(return_raw)]
     pub fn scan_secrets(text: &str) -> Fallible<Array> {
         let (mut line, mut counted) = (1, 0);
-        let findings = secrets::scanner(host::current().site())?.scan(text).into_iter().map(|finding| {
+        let findings = secrets::scanner(host::current().site().keeper())?.scan(text).into_iter().map(|finding| {
             line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..finding.range.start]).count() as i64;
             counted = finding.range.start;
             Map::from([("rule".into(), finding.rule.into()), ("line".into(), line.into())]).into()
@@ -31,7 +31,7 @@ pub mod natives {
     /// assert_eq(redact("use " + token), "use [redacted github-token]");
     /// ```
     pub fn redact(text: &str) -> String {
-        secrets::redact(host::current().site(), text).into_owned()
+        secrets::redact(host::current().site().keeper(), text).into_owned()
     }
 
     /// 16 hex digits that stand for `text`. They depend on a key in the user's state, so they differ
@@ -42,7 +42,7 @@ pub mod natives {
     /// assert(fingerprint("a") != fingerprint("b") && fingerprint("a").len == 16);
     /// ```
     pub fn fingerprint(text: &str) -> String {
-        secrets::fingerprint(host::current().site(), text)
+        secrets::fingerprint(host::current().site().keeper(), text)
     }
 
     /// 32 random hex digits.

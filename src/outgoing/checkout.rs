@@ -1,14 +1,13 @@
 //! Finds the repository that a command acts on, which the same command line may yet have to create.
 
+use super::Means;
 use super::content::Outgoing;
 use super::earlier::{Earlier, Made};
 use crate::base::paths;
 use crate::env::git::{Git, Repo, Result};
-use crate::host::Site;
 use crate::shell::{Command, Word};
 use crate::sys::files;
 use std::fs;
-use std::time::Instant;
 use tempfile::TempDir;
 
 #[derive(PartialEq)]
@@ -31,7 +30,7 @@ pub struct Checkout<'a> {
 }
 
 impl Place {
-    pub fn of(site: &Site, command: &Command, earlier: &Earlier) -> Self {
+    pub fn of(means: &Means, command: &Command, earlier: &Earlier) -> Self {
         let named = |flag, variable| command.value(flag).or(command.env_value(variable));
         let (git_dir, work_tree) = (named("--git-dir", "GIT_DIR"), named("--work-tree", "GIT_WORK_TREE"));
         let index = command.env_value("GIT_INDEX_FILE");
@@ -49,7 +48,7 @@ impl Place {
         let cwd = real(source.unwrap_or(&command.cwd));
         let repo = match git_dir.map(real) {
             Some(dir) => Repo::at(&cwd, &dir).or_else(|| Repo::find(paths::parent(&dir)?)),
-            None => Repo::at(&cwd, &cwd).or_else(|| around(site, &cwd)),
+            None => Repo::at(&cwd, &cwd).or_else(|| around(means, &cwd)),
         };
         let is_new = |root: &&str| repo.as_ref().is_none_or(|repo| repo.root.len() < root.len());
         let made = paths::ancestors(&cwd).take_while(is_new).find_map(|root| earlier.made.get_key_value(root));
@@ -84,10 +83,10 @@ fn pushes_elsewhere(command: &Command) -> bool {
 }
 
 /// Like git, this passes over a `.git` folder that holds no repository.
-fn around(site: &Site, dir: &str) -> Option<Repo> {
-    let repo = site.world.repo_at(dir)?;
-    let is_hollow = site.effects.is_real() && fs::read_dir(&repo.git_dir).is_ok_and(|mut all| all.next().is_none());
-    if is_hollow { around(site, paths::parent(&repo.root)?) } else { Some(repo) }
+fn around(means: &Means, dir: &str) -> Option<Repo> {
+    let repo = means.world.repo_at(dir)?;
+    let is_hollow = means.effects.is_real() && fs::read_dir(&repo.git_dir).is_ok_and(|mut all| all.next().is_none());
+    if is_hollow { around(means, paths::parent(&repo.root)?) } else { Some(repo) }
 }
 
 fn located(repo: &Repo) -> [(String, String); 2] {
@@ -95,8 +94,8 @@ fn located(repo: &Repo) -> [(String, String); 2] {
 }
 
 impl<'a> Checkout<'a> {
-    pub fn open(place: &Place, site: &'a Site, deadline: Instant) -> Result<Option<Self>> {
-        let git = |repo: &Repo, location| Git::new(repo.clone(), &site.effects, deadline).located(location);
+    pub fn open(place: &Place, means: &Means<'a>) -> Result<Option<Self>> {
+        let git = |repo: &Repo, location| Git::new(repo.clone(), means.effects, means.deadline).located(location);
         match place {
             Place::Elsewhere => Ok(None),
             Place::Unknown(cause) => Err((*cause).to_owned()),

@@ -20,9 +20,10 @@ mod staging;
 pub use content::{Hit, Kind, Outgoing, Part};
 
 use crate::base::paths;
+use crate::env::effects::Effects;
 use crate::env::git::Result;
-use crate::host::Call;
-use crate::secrets;
+use crate::env::world::World;
+use crate::secrets::Scanner;
 use crate::shell::Command;
 use checkout::{Checkout, Place};
 use earlier::Earlier;
@@ -31,7 +32,17 @@ use imports::Imports;
 use push::Pushes;
 use refs::Refs;
 use staging::Staging;
+use std::rc::Rc;
 use std::time::Instant;
+
+/// What reading the content takes.
+pub struct Means<'a> {
+    pub world: &'a World,
+    pub effects: &'a Effects,
+    /// Scans each patch while git goes on writing.
+    pub scanner: Option<Rc<Scanner>>,
+    pub deadline: Instant,
+}
 
 /// One repository, or one folder outside git, as the commands so far would leave it.
 struct Progress<'a> {
@@ -45,21 +56,20 @@ struct Progress<'a> {
 }
 
 /// The outgoing content of each repository. Commits that one of the `public_remotes` has are left out.
-pub fn collect(call: &Call, public_remotes: &[String], deadline: Instant) -> Vec<Outgoing> {
-    let commands = &call.analysis().commands;
+pub fn collect(commands: &[Rc<Command>], means: &Means, public_remotes: &[String]) -> Vec<Outgoing> {
     let Some(last) = commands.iter().rposition(|command| is_commit(command) || publishes(command)) else {
         return Vec::new();
     };
     let (mut earlier, mut edits, mut all) = (Earlier::default(), Edits::default(), Vec::<Progress>::new());
     for command in &commands[..=last] {
         if prepares(command) || is_commit(command) || publishes(command) {
-            let place = Place::of(&call.site, command, &earlier);
+            let place = Place::of(means, command, &earlier);
             let at = all.iter().position(|progress| progress.place == place).unwrap_or_else(|| {
-                all.push(Progress::new(call, place));
+                all.push(Progress::new(means, place));
                 all.len() - 1
             });
             let progress = &mut all[at];
-            if let Err(cause) = progress.follow(call, command, &mut earlier, &mut edits, deadline) {
+            if let Err(cause) = progress.follow(means, command, &mut earlier, &mut edits) {
                 progress.found.note_gap(cause);
             }
         }
@@ -87,9 +97,9 @@ fn prepares(command: &Command) -> bool {
 }
 
 impl<'a> Progress<'a> {
-    fn new(call: &Call, place: Place) -> Self {
+    fn new(means: &Means, place: Place) -> Self {
         let mut found = place.nothing_yet();
-        found.scanner = secrets::scanner(&call.site).ok();
+        found.scanner = means.scanner.clone();
         Self {
             found,
             place,
@@ -101,14 +111,7 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn follow(
-        &mut self,
-        call: &'a Call,
-        command: &Command,
-        earlier: &mut Earlier,
-        edits: &mut Edits,
-        deadline: Instant,
-    ) -> Result<()> {
+    fn follow(&mut self, means: &Means<'a>, command: &Command, earlier: &mut Earlier, edits: &mut Edits) -> Result<()> {
         self.found.records |= is_commit(command) || is_push(command);
         self.found.posts |= messages::is_posted(command);
         messages::collect(command, &mut earlier.printers, edits, &mut self.found);
@@ -116,7 +119,7 @@ impl<'a> Progress<'a> {
             return Ok(());
         }
         if self.checkout.is_none() {
-            self.checkout = Checkout::open(&self.place, &call.site, deadline)?;
+            self.checkout = Checkout::open(&self.place, means)?;
         }
         let Some(checkout) = &self.checkout else { return Ok(()) };
         if is_push(command) {

@@ -1,13 +1,13 @@
 //! Names for values that must not be shown or stored.
 
+use super::Keeper;
 use crate::base::text;
 use crate::env::state::{Change, Sharing, Slot};
-use crate::host::Site;
 use std::sync::LazyLock;
 
 /// 16 hex digits that stand for `value`. The user's own key keeps anyone else from testing guesses against them.
-pub fn fingerprint(site: &Site, value: &str) -> String {
-    let key = user_key(site);
+pub fn fingerprint(keeper: Keeper, value: &str) -> String {
+    let key = user_key(keeper);
     text::sha256(format!("{key}{}", text::sha256(format!("{key}{value}"))))[..16].to_owned()
 }
 
@@ -18,14 +18,14 @@ pub fn random_hex() -> String {
     text::hex(&bytes)
 }
 
-fn user_key(site: &Site) -> String {
+fn user_key(keeper: Keeper) -> String {
     // Where nothing can be stored, fingerprints agree within the process.
     static FRESH: LazyLock<String> = LazyLock::new(random_hex);
-    let slot = Slot::new(&site.world, Sharing::User, "rhook-fingerprint-key");
+    let slot = Slot::new(keeper.world, Sharing::User, "rhook-fingerprint-key");
     let parsed = |bytes: Option<Vec<u8>>| serde_json::from_slice(&bytes?).ok().filter(|key: &String| key.len() == 32);
-    let mut key = parsed(site.store.read(&slot));
+    let mut key = parsed(keeper.store.read(&slot));
     if key.is_none() {
-        let _ = site.store.update(&site.effects, &slot, |stored| {
+        let _ = keeper.store.update(keeper.effects, &slot, |stored| {
             key = parsed(stored);
             if key.is_some() { Change::Keep } else { Change::Set(format!("\"{}\"", *FRESH).into()) }
         });

@@ -21,7 +21,7 @@ fn shown(word: &Word) -> Dynamic {
 
 /// Redacted first, as half a token is not recognised.
 fn quotable(text: &str) -> String {
-    text::clip(&crate::secrets::redact(host::current().site(), text), 200).into_owned()
+    text::clip(&crate::secrets::redact(host::current().site().keeper(), text), 200).into_owned()
 }
 
 fn shown_or_unit(word: Option<&Word>) -> Dynamic {

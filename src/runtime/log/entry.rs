@@ -94,5 +94,5 @@ fn may_quote_a_prompt(Call { site, event, .. }: &Call, hook: &Script, reason: &s
 
 /// The start of `text`, without secrets.
 pub fn redacted(site: &Site, text: &str, max_chars: usize) -> String {
-    text::clip(&secrets::redact(site, &text::clip(text, max_chars + LOOK_AHEAD_CHARS)), max_chars).into_owned()
+    text::clip(&secrets::redact(site.keeper(), &text::clip(text, max_chars + LOOK_AHEAD_CHARS)), max_chars).into_owned()
 }
