@@ -1,16 +1,16 @@
 use super::values::{count, from_json, or_unit};
-use crate::agent::claude::transcript::{self, Record, RecordKind, ToolCall};
 use crate::base::paths;
 use crate::host;
-use crate::model::ToolUse;
+use crate::model::transcript::{Record, RecordKind, RecordedCall};
+use crate::model::{Agent, ToolUse};
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::io;
 
 /// A transcript that is missing or cannot be read has no records.
-fn records(read: impl FnOnce(&str) -> io::Result<Vec<Record>>) -> Array {
+fn records(read: impl FnOnce(&dyn Agent, &str) -> io::Result<Vec<Record>>) -> Array {
     let call = &host::current().call;
-    let records = read(&call.resolve(call.event.text("transcript_path"))).unwrap_or_default();
+    let records = read(call.agent(), &call.resolve(call.event.text("transcript_path"))).unwrap_or_default();
     records.into_iter().map(|record| described(record, call.cwd()).into()).collect()
 }
 
@@ -24,7 +24,7 @@ fn described(record: Record, cwd: &str) -> Map {
     fields
 }
 
-fn described_call(call: &ToolCall, cwd: &str) -> Map {
+fn described_call(call: &RecordedCall, cwd: &str) -> Map {
     let used = ToolUse { name: &call.tool, input: &call.input };
     Map::from([
         ("command".into(), or_unit(used.command())),
@@ -52,7 +52,7 @@ pub mod natives {
     /// assert_eq(edits.map(|record| record.path), []);
     /// ```
     pub fn transcript_tail(max: i64) -> Array {
-        records(|path| transcript::tail(path, count(max), |_| true))
+        records(|agent, path| agent.transcript_tail(path, count(max), |_| true))
     }
 
     /// Like `transcript_tail`, but only the kinds `user` and `assistant`.
@@ -61,7 +61,7 @@ pub mod natives {
     /// assert_eq(transcript_messages(1).last()?.text ?? "nothing yet", "nothing yet");
     /// ```
     pub fn transcript_messages(max: i64) -> Array {
-        records(|path| transcript::tail(path, count(max), |kind| !matches!(kind, RecordKind::Call(_))))
+        records(|agent, path| agent.transcript_tail(path, count(max), |kind| !matches!(kind, RecordKind::Call(_))))
     }
 
     /// The calls among the last `max` records that the user rejected or interrupted since the previous prompt. It is
@@ -72,6 +72,6 @@ pub mod natives {
     /// for stopped in transcript_stopped(30) { context(`Ask before you use ${stopped.tool} again.`); }
     /// ```
     pub fn transcript_stopped(max: i64) -> Array {
-        records(|path| transcript::stopped_calls(path, count(max), host::current().call.event.text("prompt")))
+        records(|agent, path| agent.stopped_calls(path, count(max), host::current().call.event.text("prompt")))
     }
 }

@@ -1,6 +1,6 @@
 use super::Fallible;
 use super::values::{array, texts};
-use crate::agent::claude::workers;
+use crate::base::words;
 use crate::host;
 use rhai::plugin::*;
 use rhai::{Array, Map};
@@ -16,7 +16,8 @@ pub mod natives {
     /// ```
     #[rhai_fn(volatile)]
     pub fn installed_workers() -> Array {
-        array(workers::installed(&host::current().site().world).into_iter().map(|worker| {
+        let call = &host::current().call;
+        array(call.agent().workers(&call.site.world).into_iter().map(|worker| {
             Map::from([
                 ("kind".into(), worker.kind.into()),
                 ("name".into(), worker.name.into()),
@@ -40,6 +41,6 @@ pub mod natives {
 
     #[rhai_fn(name = "shared_words", return_raw)]
     pub fn shared_words_except(text: &str, others: Array, ignored: &str) -> Fallible<Array> {
-        Ok(array(workers::shared_words(text, &texts(&others, "the list of texts")?, ignored).into_iter().map(array)))
+        Ok(array(words::shared_words(text, &texts(&others, "the list of texts")?, ignored).into_iter().map(array)))
     }
 }

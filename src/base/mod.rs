@@ -6,3 +6,4 @@ pub mod markdown;
 pub mod paths;
 pub mod pattern;
 pub mod text;
+pub mod words;

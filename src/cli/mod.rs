@@ -5,6 +5,7 @@ mod run;
 mod setup;
 mod task;
 
+use crate::agent::claude;
 use crate::tools::Status;
 use crate::tools::show::BAD;
 use anstream::eprintln;
@@ -57,9 +58,7 @@ pub fn main(args: Vec<OsString>) -> i32 {
 }
 
 /// Whether wrong usage came from a handler in the settings, where exiting with 1 lets the call run.
-/// Claude Code gives `CLAUDE_PROJECT_DIR` to hooks, and not to the agent's commands.
 fn is_hook_call(args: &[OsString]) -> bool {
     let subcommand = args.get(1).and_then(|name| Some(Cli::command().find_subcommand(name)?.get_name().to_owned()));
-    let is_from_client = || std::env::var_os("CLAUDE_PROJECT_DIR").is_some();
-    !std::io::stdin().is_terminal() && subcommand.map_or_else(is_from_client, |name| name == "run")
+    !std::io::stdin().is_terminal() && subcommand.map_or_else(claude::is_hook_process, |name| name == "run")
 }

@@ -1,7 +1,6 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
 use crate::agent::claude::{self, Claude, Unreadable};
-use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Catalog, Extent};
 use crate::env::effects::Effects;
 use crate::env::world::World;
@@ -61,7 +60,7 @@ pub fn main(args: Result<Args, clap::Error>) -> ! {
         let stdin = std::mem::ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDIN_FILENO) });
         let event = claude::read_event(&*stdin).unwrap_or_else(|fault| failsafe::finish(&Claude::unreadable(&fault)));
         failsafe::prepare(fault_reply(&event, failsafe::CAUSE), PATIENCE);
-        match args.map_err(usage_error).and_then(|args| Ok((args, World::real(event.cwd())?))) {
+        match args.map_err(usage_error).and_then(|args| Ok((args, claude::world(event.cwd())?))) {
             Ok((args, world)) => answer(&args, world, event),
             Err(error) => failsafe::finish(&fault_reply(&event, &format!("{error:#}"))),
         }
@@ -81,9 +80,9 @@ fn answer(args: &Args, world: World, event: Event) -> ! {
     let catalog = Catalog::load(&world, extent);
     let named: Vec<_> = args.scripts.iter().map(|name| catalog.named(&world, name)).collect();
     let selection = if named.is_empty() { Selection::Matching } else { Selection::Named(&named) };
-    let (site, runner) = (Site::new(world, catalog, Effects::real()), Runner::for_hook_process(&Claude));
+    let (site, runner) = (Site::new(&Claude, world, catalog, Effects::real()), Runner::for_hook_process());
     let judgement = runner.judge(&site, selection, event);
-    let reply = judgement.reply(&Claude);
+    let reply = judgement.reply();
     if log::is_worth_recording(&judgement) {
         // A log that hangs or crashes must leave the verdict as it is.
         failsafe::prepare(reply.clone(), log::PATIENCE);
@@ -99,7 +98,6 @@ fn usage_error(error: clap::Error) -> anyhow::Error {
 }
 
 fn fault_reply(event: &Event, cause: &str) -> Reply {
-    let mut outcome = Outcome::default();
-    outcome.fail(RUNNER, Diagnostic::new(cause), fail_closed(event.kind));
+    let outcome = Outcome::default().cut_short(RUNNER, cause, fail_closed(event.kind), Claude.may_drop_ask(event));
     Claude.reply(event, &outcome)
 }

@@ -1,3 +1,4 @@
+use crate::agent::claude::{self, Claude};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{self, printable};
 use crate::catalog::{Catalog, Extent, Origin, Script};
@@ -88,7 +89,7 @@ fn issue_number(text: &str) -> Result<u32, std::num::ParseIntError> {
 pub(super) fn main(args: Args) -> Result<Status> {
     let cwd = std::env::current_dir().context("cannot find the working directory")?;
     let cwd = cwd.to_str().context("the working directory's name is not UTF-8")?;
-    let world = World::real(Some(cwd))?;
+    let world = claude::world(Some(cwd))?;
     let folder = Folder::at(&world, cwd);
     match args.action {
         Action::New(new) => create(&world, &folder, draft(new)?)?,
@@ -127,7 +128,7 @@ fn report(task: &Task, what: &str) {
 }
 
 fn lifecycle(world: &World) -> Result<Lifecycle> {
-    let site = Site::new(world.clone(), Catalog::load(world, Extent::NoHooks), Effects::recorded());
+    let site = Site::new(&Claude, world.clone(), Catalog::load(world, Extent::NoHooks), Effects::recorded());
     let call = Call::new(&site, sample::event(":event SessionStart", &world.launch_dir)?);
     let run =
         Run::new(&call, &Rc::new(Script::new("rhook task".into(), Origin::Named, "")), Duration::from_secs(2), None);

@@ -5,18 +5,22 @@ use crate::env::git::Repo;
 use anyhow::{Context, Result};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::SystemTime;
+
+/// Holds `hooks`, in a home and in a project. Every agent is served from the same one.
+pub const CONFIG_FOLDER: &str = ".claude";
 
 #[derive(Clone, Default)]
 pub struct World {
     pub home: NormalPath,
-    /// Claude Code's folder: `CLAUDE_CONFIG_DIR`, or `~/.claude`.
+    /// The user's [`CONFIG_FOLDER`], unless they have moved it.
     pub config_dir: NormalPath,
     /// rhook's own folder, for state, trust and the log.
     pub state_dir: NormalPath,
     pub temp_dir: NormalPath,
-    /// Where Claude Code was started, which need not be the git root.
+    /// Where the agent was started, which need not be the git root.
     pub launch_dir: NormalPath,
     /// Variables that take the place of the process's own.
     pub vars: BTreeMap<String, String>,
@@ -29,8 +33,8 @@ pub struct World {
 }
 
 impl World {
-    /// The real surroundings. `cwd` stands in for the launch directory outside Claude Code.
-    pub fn real(cwd: Option<&str>) -> Result<Self> {
+    /// The real surroundings, with the two folders that an agent's adapter finds.
+    pub fn real(config_dir: Option<OsString>, launch_dir: OsString) -> Result<Self> {
         let text = |path: &Path| {
             let path = std::path::absolute(path).context("cannot find the working directory")?;
             path.to_str().map(paths::normalize).with_context(|| format!("{path:?} is not UTF-8"))
@@ -38,11 +42,10 @@ impl World {
         let path_in = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
         let dirs = directories::BaseDirs::new().context("cannot find your home folder; set HOME")?;
         let home = text(dirs.home_dir())?;
-        let launch_dir = path_in("CLAUDE_PROJECT_DIR").unwrap_or_else(|| cwd.unwrap_or(".").into());
         Ok(Self {
-            config_dir: match path_in("CLAUDE_CONFIG_DIR") {
+            config_dir: match config_dir {
                 Some(dir) => text(dir.as_ref())?,
-                None => home.join(".claude"),
+                None => home.join(CONFIG_FOLDER),
             },
             state_dir: text(&dirs.state_dir().unwrap_or(dirs.data_local_dir()).join("rhook"))?,
             temp_dir: text(path_in("TMPDIR").unwrap_or_else(|| "/tmp".into()).as_ref())?,
@@ -57,7 +60,7 @@ impl World {
     pub fn described(home: &str, launch_dir: &str) -> Self {
         Self {
             home: paths::normalize(home),
-            config_dir: paths::join(home, ".claude"),
+            config_dir: paths::join(home, CONFIG_FOLDER),
             state_dir: paths::join(home, ".local/state/rhook"),
             temp_dir: paths::normalize("/tmp"),
             launch_dir: paths::normalize(launch_dir),
@@ -66,7 +69,7 @@ impl World {
         }
     }
 
-    /// The same world, with Claude Code started in `dir`.
+    /// The same world, with the agent started in `dir`.
     pub fn launched_in(&self, dir: &str) -> Self {
         Self { launch_dir: paths::normalize(dir), launch_repo: OnceCell::new(), ..self.clone() }
     }

@@ -1,10 +1,10 @@
 //! One event at one site, with the work that its hooks share.
 
-use super::{Site, Target, targets};
+use super::{Site, SiteAgent, Target, targets};
 use crate::base::paths::NormalPath;
 use crate::base::text;
 use crate::env::state::{Change, Sharing, Slot};
-use crate::model::Event;
+use crate::model::{Event, ToolCall};
 use crate::shell::{self, Analysis, Surroundings};
 use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
@@ -33,6 +33,15 @@ impl Call {
             targets: OnceCell::new(),
             shared: RefCell::default(),
         })
+    }
+
+    /// The agent that sent the event.
+    pub fn agent(&self) -> &'static dyn SiteAgent {
+        self.site.agent
+    }
+
+    pub fn tool_call(&self) -> ToolCall<'_> {
+        self.event.tool_use().call(|| self.agent().session_shell(&|name| self.site.world.var(name)))
     }
 
     pub fn cwd(&self) -> &str {

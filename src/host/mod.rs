@@ -1,11 +1,13 @@
 //! What natives can reach while a script runs: its site, its event, and its own record.
 
+mod agent;
 mod call;
 mod choice;
 mod disk;
 mod run;
 mod targets;
 
+pub use agent::{DriftReport, SiteAgent, WorkerDefinition};
 pub use call::Call;
 pub use run::{Checkpoint, Run, current, has_overrun};
 pub use targets::Target;
@@ -19,6 +21,7 @@ use std::rc::Rc;
 
 /// Everything that outlasts one event.
 pub struct Site {
+    pub agent: &'static dyn SiteAgent,
     pub world: World,
     pub catalog: Rc<Catalog>,
     pub gates: Gates,
@@ -28,9 +31,15 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn new(world: World, catalog: impl Into<Rc<Catalog>>, effects: impl Into<Rc<Effects>>) -> Rc<Self> {
+    pub fn new(
+        agent: &'static dyn SiteAgent,
+        world: World,
+        catalog: impl Into<Rc<Catalog>>,
+        effects: impl Into<Rc<Effects>>,
+    ) -> Rc<Self> {
         let gates = Gates::new(&world);
         Rc::new(Self {
+            agent,
             world,
             catalog: catalog.into(),
             gates,

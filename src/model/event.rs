@@ -1,5 +1,6 @@
 //! One event, and the fields that mean the same across tools.
 
+use super::ToolUse;
 use super::kinds::{Kind, UNKNOWN};
 use serde_json::{Map, Value};
 
@@ -19,28 +20,6 @@ pub const FIELDS: &[&str] = &[
     "tool_input", "tool_name", "tool_response", "tool_use_id", "transcript_path", "trigger",
     "trigger_file_path", "turn_id", "url", "via", "worktree_path",
 ];
-
-/// A tool's name and input, from an event or from a transcript.
-#[derive(Clone, Copy)]
-pub struct ToolUse<'a> {
-    pub name: &'a str,
-    pub input: &'a Value,
-}
-
-impl<'a> ToolUse<'a> {
-    /// The command line of a tool that runs one, in whichever shell.
-    pub fn command(self) -> Option<&'a str> {
-        matches!(self.name, "Bash" | "Monitor" | "PowerShell").then(|| self.input["command"].as_str())?
-    }
-
-    pub fn is_edit(self) -> bool {
-        matches!(self.name, "Write" | "Edit" | "MultiEdit" | "NotebookEdit")
-    }
-
-    pub fn path(self) -> Option<&'a str> {
-        ["file_path", "notebook_path", "path"].into_iter().find_map(|name| self.input[name].as_str())
-    }
-}
 
 #[derive(Clone)]
 pub struct Event {
@@ -123,7 +102,7 @@ impl Event {
         self.field("tool_response")
     }
 
-    fn tool_use(&self) -> ToolUse<'_> {
+    pub fn tool_use(&self) -> ToolUse<'_> {
         ToolUse { name: self.tool_name(), input: self.tool_input() }
     }
 

@@ -1,43 +1,45 @@
-//! The events that Claude Code sends, and what it accepts in reply to each.
+//! The events that scripts know, and what a hook may say to each. They have Claude Code's names in every agent.
 
 use crate::model::outcome::Channel::{self, *};
 use crate::model::outcome::Verdict;
 
-/// How an event is refused.
+/// Which verdicts an event takes.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Refusal {
+enum Verdicts {
     Never,
-    PermissionDecision,
-    Behavior,
     Block,
-    ExitCode,
-    Decline,
+    Permission,
 }
 
 pub struct Kind {
     pub name: &'static str,
     /// The field that a matcher is tested against.
     pub matcher_field: Option<&'static str>,
-    pub refusal: Refusal,
+    verdicts: Verdicts,
     channels: &'static [Channel],
 }
 
-const fn kind(name: &'static str, matcher_field: &'static str, refusal: Refusal, channels: &'static [Channel]) -> Kind {
+const fn kind(
+    name: &'static str,
+    matcher_field: &'static str,
+    verdicts: Verdicts,
+    channels: &'static [Channel],
+) -> Kind {
     let matcher_field = if matcher_field.is_empty() { None } else { Some(matcher_field) };
-    Kind { name, matcher_field, refusal, channels }
+    Kind { name, matcher_field, verdicts, channels }
 }
 
 #[rustfmt::skip]
 pub static KINDS: &[Kind] = {
-    use Refusal::*;
+    use Verdicts::*;
     &[
-        kind("PreToolUse", "tool_name", PermissionDecision, &[Context, Input, StopTurn]),
+        kind("PreToolUse", "tool_name", Permission, &[Context, Input, StopTurn]),
         kind("PostToolUse", "tool_name", Block, &[Context, ToolOutput, ClassifierContext, StopTurn]),
         kind("PostToolUseFailure", "tool_name", Block, &[Context]),
         kind("PostToolBatch", "", Block, &[Context, StopTurn]),
-        kind("PermissionRequest", "tool_name", Behavior, &[Input, Permissions, StopTurn]),
+        kind("PermissionRequest", "tool_name", Permission, &[Input, Permissions, StopTurn]),
         kind("PermissionDenied", "tool_name", Never, &[Retry]),
-        kind("PreSkillShellCommand", "tool_name", PermissionDecision, &[]),
+        kind("PreSkillShellCommand", "tool_name", Permission, &[]),
         kind("UserPromptSubmit", "", Block, &[Context, SessionTitle, HidePrompt, StopTurn]),
         kind("UserPromptExpansion", "command_name", Block, &[Context, HidePrompt, StopTurn]),
         kind("SessionStart", "source", Never, &[Context, InitialMessage, SessionTitle, WatchPaths, ReloadSkills]),
@@ -49,28 +51,28 @@ pub static KINDS: &[Kind] = {
         kind("SubagentStop", "agent_type", Block, &[Context]),
         kind("PreCompact", "trigger", Block, &[CompactInstructions]),
         kind("PostCompact", "trigger", Never, &[]),
-        kind("ConfigChange", "source", ExitCode, &[]),
+        kind("ConfigChange", "source", Block, &[]),
         kind("InstructionsLoaded", "load_reason", Never, &[]),
         kind("CwdChanged", "", Never, &[WatchPaths]),
         kind("FileChanged", "file_path", Never, &[WatchPaths]),
-        kind("PreModelSwitch", "to_model", PermissionDecision, &[]),
+        kind("PreModelSwitch", "to_model", Permission, &[]),
         kind("PostModelSwitch", "to_model", Never, &[Context]),
         kind("MessageDisplay", "", Never, &[Display]),
-        kind("TaskCreated", "", ExitCode, &[]),
-        kind("TaskCompleted", "", ExitCode, &[]),
-        kind("WorktreeCreate", "", ExitCode, &[WorktreePath]),
+        kind("TaskCreated", "", Block, &[]),
+        kind("TaskCompleted", "", Block, &[]),
+        kind("WorktreeCreate", "", Block, &[WorktreePath]),
         kind("WorktreeRemove", "", Never, &[]),
         kind("Notification", "notification_type", Never, &[Context]),
         kind("Interrupt", "", Never, &[]),
-        kind("TeammateIdle", "", ExitCode, &[]),
+        kind("TeammateIdle", "", Block, &[]),
         kind("DirectoryAdded", "", Never, &[]),
-        kind("Elicitation", "mcp_server_name", Decline, &[Elicitation]),
-        kind("ElicitationResult", "mcp_server_name", Decline, &[Elicitation]),
+        kind("Elicitation", "mcp_server_name", Block, &[Elicitation]),
+        kind("ElicitationResult", "mcp_server_name", Block, &[Elicitation]),
     ]
 };
 
 /// An event newer than this table gets the two outputs that most events share.
-pub(super) static UNKNOWN: Kind = kind("", "", Refusal::Block, &[Context]);
+pub(super) static UNKNOWN: Kind = kind("", "", Verdicts::Block, &[Context]);
 
 impl Kind {
     pub fn named(name: &str) -> Option<&'static Self> {
@@ -93,9 +95,9 @@ impl Kind {
 
     pub fn accepts(&self, verdict: Verdict) -> bool {
         match verdict {
-            Verdict::Deny => self.refusal != Refusal::Never,
+            Verdict::Deny => self.verdicts != Verdicts::Never,
             Verdict::Defer => self.name == "PreToolUse",
-            Verdict::Ask | Verdict::Allow => matches!(self.refusal, Refusal::PermissionDecision | Refusal::Behavior),
+            Verdict::Ask | Verdict::Allow => self.verdicts == Verdicts::Permission,
         }
     }
 

@@ -6,9 +6,12 @@ mod kinds;
 mod matcher;
 pub mod outcome;
 pub mod sample;
+mod tool;
+pub mod transcript;
 mod wording;
 
-pub use agent::Agent;
-pub use event::{Event, FIELDS, ToolUse};
-pub use kinds::{KINDS, Kind, Refusal};
+pub use agent::{Agent, Replacement};
+pub use event::{Event, FIELDS};
+pub use kinds::{KINDS, Kind};
 pub use matcher::Matcher;
+pub use tool::{Dialect, FileDeed, FileOperation, ToolCall, ToolUse};

@@ -145,6 +145,30 @@ impl Outcome {
         self.outputs.retain(|output| matches!(output.channel, Channel::Context | Channel::Notice | Channel::StopTurn));
     }
 
+    /// Turns an `ask` into a denial, as the user would never see the question. `why` is a sentence that says so.
+    pub fn deny_for_want_of_asking(&mut self, why: &str) {
+        let asks = self.decisions.iter_mut().filter(|decision| decision.verdict == Verdict::Ask);
+        let mut asks: Vec<&mut Decision> = asks.collect();
+        asks.iter_mut().for_each(|decision| decision.verdict = Verdict::Deny);
+        if let Some(last) = asks.pop() {
+            let advice = match self.failures.iter().any(|failure| failure.hook == last.hook) {
+                true => "Tell the user; `rhook doctor` helps to find the fault.",
+                false => "If the user approves, they can run `rhook allow --once`; then repeat the same call.",
+            };
+            last.reason += &format!("\n{why} So the call did not run. {advice}");
+        }
+    }
+
+    /// What stands if rhook cannot go on. `unasked` is why an `ask` might not reach the user.
+    pub fn cut_short(mut self, hook: &str, cause: &str, verdict: Option<Verdict>, unasked: Option<&str>) -> Self {
+        self.keep_only_cautions();
+        self.fail(hook, Diagnostic::new(cause), verdict.map(|verdict| unasked.map_or(verdict, |_| Verdict::Deny)));
+        if let Some(why) = unasked.filter(|_| self.verdict() == Some(Verdict::Ask)) {
+            self.deny_for_want_of_asking(why);
+        }
+        self
+    }
+
     pub fn merge(&mut self, other: Self) {
         other.decisions.into_iter().for_each(|decision| self.decide(decision));
         for output in other.outputs {

@@ -6,7 +6,7 @@ use crate::catalog::trust::Trust;
 use crate::catalog::{OnError, Script, Skip};
 use crate::host::{Call, Checkpoint, Run, Site};
 use crate::model::outcome::{Channel, Outcome, Verdict};
-use crate::model::{Agent, Event, Kind};
+use crate::model::{Event, Kind};
 use crate::shell::{MAX_COMMAND_BYTES, Problem};
 use crate::sys::failsafe::{self, Reply};
 use std::cell::OnceCell;
@@ -42,16 +42,16 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub fn reply(&self, agent: &dyn Agent) -> Reply {
-        agent.reply(&self.call.event, &self.outcome)
+    pub fn reply(&self) -> Reply {
+        self.call.agent().reply(&self.call.event, &self.outcome)
     }
 }
 
 pub struct Runner {
     /// Built on first use, as most events need no script.
     interpreter: OnceCell<Interpreter>,
-    /// The agent that waits for the reply, if this is a hook process.
-    caller: Option<&'static dyn Agent>,
+    /// Whether an agent waits for the reply.
+    is_hook_process: bool,
 }
 
 /// A hook's new input for the tool.
@@ -62,12 +62,12 @@ struct Rewrite {
 
 impl Runner {
     /// For the one event of a hook process, whose failsafe must be armed.
-    pub fn for_hook_process(caller: &'static dyn Agent) -> Self {
-        Self { interpreter: OnceCell::new(), caller: Some(caller) }
+    pub fn for_hook_process() -> Self {
+        Self { interpreter: OnceCell::new(), is_hook_process: true }
     }
 
     pub fn for_many_events() -> Self {
-        Self { interpreter: OnceCell::new(), caller: None }
+        Self { interpreter: OnceCell::new(), is_hook_process: false }
     }
 
     /// For many events, with an engine that the caller has set up.
@@ -97,6 +97,11 @@ impl Runner {
         if let Some(hook) = rewriters.last() {
             judgement.outcome.emit(Channel::Input, hook.label(), call.event.tool_input().clone());
         }
+        if judgement.outcome.verdict() == Some(Verdict::Ask)
+            && let Some(why) = call.agent().drops_ask(&call)
+        {
+            judgement.outcome.deny_for_want_of_asking(why);
+        }
         if judgement.outcome.verdict() != Some(Verdict::Deny) {
             for (slot, change) in call.unless_denied.take() {
                 // State that cannot be written changes no verdict.
@@ -121,15 +126,8 @@ impl Runner {
         };
         let mut call = call.clone();
         let (mut rewrite, mut relies_on_analysis, mut is_syntax_handled) = (None, false, false);
-        if let Some(agent) = self.caller.filter(|_| call.event.shell_command().is_some()) {
-            prepare_for_emergency(
-                agent,
-                &call.event,
-                outcome.clone(),
-                RUNNER,
-                fail_closed(call.event.kind),
-                SELECTION_TIME,
-            );
+        if self.is_hook_process && call.event.shell_command().is_some() {
+            prepare_for_emergency(&call, outcome.clone(), RUNNER, fail_closed(call.event.kind), SELECTION_TIME);
         }
         for (index, hook) in hooks.iter().enumerate() {
             if rewriters.last().is_some_and(|last| Rc::ptr_eq(last, hook)) {
@@ -166,21 +164,14 @@ impl Runner {
 
     fn run_hook(&self, call: &Rc<Call>, hook: &Rc<Script>, so_far: &Outcome, later: &[Rc<Script>]) -> Rc<Run> {
         let (catalog, kind) = (&call.site.catalog, call.event.kind);
-        let checkpoint = self.caller.map(|agent| -> Checkpoint {
+        let checkpoint = self.is_hook_process.then(|| -> Checkpoint {
             // A crash also keeps the later hooks from having their say.
             let verdict = on_failure(hook, kind).max(fail_closed(kind).filter(|_| !later.is_empty()));
             let so_far = so_far.clone();
             Box::new(move |run| {
                 let mut outcome = so_far.clone();
                 outcome.merge(run.outcome.borrow().clone());
-                prepare_for_emergency(
-                    agent,
-                    &run.call.event,
-                    outcome,
-                    run.hook.label(),
-                    verdict,
-                    run.time_left() + GRACE,
-                );
+                prepare_for_emergency(&run.call, outcome, run.hook.label(), verdict, run.time_left() + GRACE);
             })
         });
         let run = Run::new(call, hook, catalog.time_allowed(hook), checkpoint);
@@ -228,17 +219,9 @@ fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
     }
 }
 
-fn prepare_for_emergency(
-    agent: &dyn Agent,
-    event: &Event,
-    mut outcome: Outcome,
-    hook: &str,
-    verdict: Option<Verdict>,
-    patience: Duration,
-) {
-    outcome.keep_only_cautions();
-    outcome.fail(hook, Diagnostic::new(failsafe::CAUSE), verdict);
-    failsafe::prepare(agent.reply(event, &outcome), patience);
+fn prepare_for_emergency(call: &Call, outcome: Outcome, hook: &str, verdict: Option<Verdict>, patience: Duration) {
+    let outcome = outcome.cut_short(hook, failsafe::CAUSE, verdict, call.agent().may_drop_ask(&call.event));
+    failsafe::prepare(call.agent().reply(&call.event, &outcome), patience);
 }
 
 fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome) {

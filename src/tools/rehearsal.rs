@@ -2,6 +2,7 @@
 
 use crate::agent::claude::install::Scope;
 use crate::agent::claude::read_event;
+use crate::agent::claude::{self, Claude};
 use crate::base::paths;
 use crate::base::paths::NormalPath;
 use crate::catalog::{Catalog, Extent, Gates, PROFILES, Script, project_hook_dirs};
@@ -27,7 +28,7 @@ pub struct Conditions {
 impl Conditions {
     /// The user's real surroundings, in the chosen profile.
     pub fn world(&self, cwd: Option<&str>) -> Result<World> {
-        let mut world = World::real(cwd)?;
+        let mut world = claude::world(cwd)?;
         world.vars.extend(self.profile.clone().map(|profile| (Gates::PROFILE_VAR.to_owned(), profile)));
         Ok(world)
     }
@@ -40,7 +41,7 @@ impl Conditions {
     pub fn site(&self, cwd: Option<&str>) -> Result<Rc<Site>> {
         let world = self.world(cwd)?;
         let catalog = Catalog::load(&world, Extent::Everything);
-        Ok(Site::new(world, catalog, self.effects()))
+        Ok(Site::new(&Claude, world, catalog, self.effects()))
     }
 }
 

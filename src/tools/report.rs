@@ -1,7 +1,6 @@
 //! A judgement explained, for people and for programs.
 
 use super::show::{self, CAUTION, FAINT, HEADING, one_line};
-use crate::agent::claude::Claude;
 use crate::base::text;
 use crate::catalog::Skip;
 use crate::env::effects::SideEffect;
@@ -114,7 +113,7 @@ impl<'a> Report<'a> {
 
     /// What `rhook run` would hand to Claude Code.
     pub fn print_reply(&self) {
-        let reply = self.judgement.reply(&Claude);
+        let reply = self.judgement.reply();
         println!("\n{HEADING}Reply{HEADING:#}  exit status {}", reply.exit_code);
         if reply.stdout.is_empty() && reply.stderr.is_empty() {
             println!("  {FAINT}nothing{FAINT:#}");
@@ -134,7 +133,7 @@ impl<'a> Report<'a> {
             Err(skip) => json!({ "hook": step.hook.label(), "ran": false, "why": skip.to_string() }),
         });
         let commands = self.analysis().into_iter().flat_map(|analysis| &analysis.commands);
-        let reply = self.judgement.reply(&Claude);
+        let reply = self.judgement.reply();
         json!({
             "verdict": outcome.verdict_name(),
             "reason": outcome.reason_text(),

@@ -4,7 +4,86 @@ pub mod install;
 mod read;
 mod reply;
 pub mod transcript;
-pub mod workers;
+mod workers;
 
 pub use read::{Unreadable, read_event};
-pub use reply::Claude;
+
+use crate::env::world::World;
+use crate::host::{DriftReport, Site, SiteAgent, WorkerDefinition};
+use crate::model::outcome::Outcome;
+use crate::model::transcript::{Record, RecordKind};
+use crate::model::{Agent, Dialect, Event, Replacement};
+use crate::sys::failsafe::Reply;
+use std::ffi::OsString;
+use std::io;
+
+/// Where the client was started. Hooks get it, and the agent's commands do not.
+const LAUNCH_VAR: &str = "CLAUDE_PROJECT_DIR";
+/// Moves the client's folder, and with it the hooks that serve every agent.
+pub const CONFIG_VAR: &str = "CLAUDE_CONFIG_DIR";
+
+pub struct Claude;
+
+/// The real surroundings. `cwd` stands in for the launch directory outside Claude Code.
+pub fn world(cwd: Option<&str>) -> anyhow::Result<World> {
+    let launch_dir = path_in(LAUNCH_VAR).unwrap_or_else(|| cwd.unwrap_or(".").into());
+    World::real(path_in(CONFIG_VAR), launch_dir)
+}
+
+/// Whether this process was started as a hook, by Claude Code or by a client that imitates it.
+pub fn is_hook_process() -> bool {
+    std::env::var_os(LAUNCH_VAR).is_some()
+}
+
+fn path_in(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+impl Agent for Claude {
+    fn name(&self) -> &'static str {
+        "claude"
+    }
+
+    fn reply(&self, event: &Event, outcome: &Outcome) -> Reply {
+        reply::render(event.kind, event.name(), outcome)
+    }
+
+    fn may_drop_ask(&self, _event: &Event) -> Option<&'static str> {
+        None
+    }
+
+    fn replaces_output(&self, event: &Event) -> Replacement {
+        // A monitor's output arrives later, as notifications that no hook sees.
+        if event.tool_name() == "Monitor" { Replacement::Never } else { Replacement::OnSuccess }
+    }
+
+    fn session_shell(&self, var: &dyn Fn(&str) -> Option<String>) -> Dialect {
+        let mut named = ["CLAUDE_CODE_SHELL", "SHELL"].into_iter().filter_map(|name| Dialect::of_shell(&var(name)?));
+        named.find(|dialect| matches!(dialect, Dialect::Bash | Dialect::Zsh)).unwrap_or_default()
+    }
+
+    fn transcript_tail(&self, path: &str, count: usize, wanted: fn(&RecordKind) -> bool) -> io::Result<Vec<Record>> {
+        transcript::tail(path, count, wanted)
+    }
+
+    fn stopped_calls(&self, path: &str, count: usize, prompt: &str) -> io::Result<Vec<Record>> {
+        transcript::stopped_calls(path, count, prompt)
+    }
+}
+
+impl SiteAgent for Claude {
+    fn drift(&self, site: &Site) -> Vec<DriftReport> {
+        let report = |drift: install::Drift| DriftReport {
+            file: drift.file,
+            repair: drift.scope.usage("install"),
+            differences: drift.differences,
+            damage: drift.damage,
+            foreign: drift.foreign,
+        };
+        install::drift(&site.world, &site.catalog).into_iter().map(report).collect()
+    }
+
+    fn workers(&self, world: &World) -> Vec<WorkerDefinition> {
+        workers::installed(world)
+    }
+}

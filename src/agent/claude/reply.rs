@@ -1,18 +1,32 @@
 //! An outcome in the one shape that the client honours for the event. A null, a second object or
 //! a field of another event would make it discard the whole reply and run the call.
 
-use super::Unreadable;
+use super::{Claude, Unreadable};
 use crate::base::diagnostic::Diagnostic;
 use crate::model::outcome::{Channel, Outcome, Verdict};
-use crate::model::{Agent, Event, KINDS, Kind, Refusal};
+use crate::model::{KINDS, Kind};
 use crate::sys::failsafe::Reply;
 use serde_json::{Map, Value, json};
 
-pub struct Claude;
+/// How an event is refused.
+#[derive(Clone, Copy, PartialEq)]
+enum Refusal {
+    PermissionDecision,
+    Behavior,
+    Block,
+    ExitCode,
+    Decline,
+}
 
-impl Agent for Claude {
-    fn reply(&self, event: &Event, outcome: &Outcome) -> Reply {
-        render(event.kind, event.name(), outcome)
+impl Refusal {
+    fn of(kind: &Kind) -> Self {
+        match kind.name {
+            "PreToolUse" | "PreSkillShellCommand" | "PreModelSwitch" => Self::PermissionDecision,
+            "PermissionRequest" => Self::Behavior,
+            "ConfigChange" | "TaskCreated" | "TaskCompleted" | "WorktreeCreate" | "TeammateIdle" => Self::ExitCode,
+            "Elicitation" | "ElicitationResult" => Self::Decline,
+            _ => Self::Block,
+        }
     }
 }
 
@@ -40,13 +54,13 @@ impl Fields {
     }
 }
 
-fn render(kind: &Kind, name: &str, outcome: &Outcome) -> Reply {
+pub(super) fn render(kind: &Kind, name: &str, outcome: &Outcome) -> Reply {
     if outcome.decisions.is_empty() && outcome.outputs.is_empty() {
         return Reply::default();
     }
     let (verdict, reason, notices) = (outcome.verdict(), outcome.reason_text(), outcome.text(Channel::Notice));
     let is_refused = verdict == Some(Verdict::Deny);
-    if is_refused && kind.refusal == Refusal::ExitCode {
+    if is_refused && Refusal::of(kind) == Refusal::ExitCode {
         return Reply { stderr: format!("{reason}\n"), exit_code: 2, ..Reply::default() };
     }
     if let Some(text) = plain_text(outcome).filter(|_| !is_refused) {
@@ -63,7 +77,7 @@ fn render(kind: &Kind, name: &str, outcome: &Outcome) -> Reply {
         top.set("stopReason", outcome.text(Channel::StopTurn));
     }
     let input = outcome.latest(Channel::Input).filter(|_| !is_refused).cloned();
-    match (kind.refusal, verdict) {
+    match (Refusal::of(kind), verdict) {
         (Refusal::PermissionDecision, _) => {
             specific.set("permissionDecision", verdict.map(Verdict::name));
             specific.set("permissionDecisionReason", reason);

@@ -1,3 +1,4 @@
+use crate::agent::claude;
 use crate::base::{paths, text};
 use crate::env::world::World;
 use crate::model::KINDS;
@@ -54,7 +55,7 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Status> {
-    let world = World::real(Some(&rehearsal::current_dir()?))?;
+    let world = claude::world(Some(&rehearsal::current_dir()?))?;
     let log = Log::of(&world)?;
     if log.unreadable > 0 {
         eprintln!("Skipped {} of the log that could not be read.", text::count(log.unreadable, "line"));

@@ -1,9 +1,9 @@
+use crate::agent::claude;
 use crate::agent::claude::install::Scope;
 use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent, Origin, Script, is_hook_file, project_hook_dirs};
 use crate::cli::setup;
-use crate::env::world::World;
 use crate::model::Matcher;
 use crate::tools::{Status, rehearsal, scaffold};
 use anstream::{print, println};
@@ -44,7 +44,7 @@ pub fn main(args: Args) -> Result<Status> {
         print!("{}", script.source);
         return Ok(Status::Success);
     }
-    let world = World::real(None)?;
+    let world = claude::world(None)?;
     let catalog = Catalog::load(&world, Extent::Everything);
     let path = match (is_path, args.project) {
         (true, true) => bail!("--project takes a name, not a path"),

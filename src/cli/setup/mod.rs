@@ -6,6 +6,7 @@ mod list;
 mod switch;
 mod trust;
 
+use crate::agent::claude;
 use crate::agent::claude::install::Scope;
 use crate::base::text::printable;
 use crate::env::world::World;
@@ -33,7 +34,7 @@ pub enum Command {
 }
 
 pub(super) fn main(command: Command) -> Result<Status> {
-    let world = &World::real(None)?;
+    let world = &claude::world(None)?;
     match command {
         Command::Install(args) => return install::install(world, args),
         Command::Doctor => return Ok(doctor::main(world)),

@@ -1,4 +1,5 @@
 use super::{install::update_after, say};
+use crate::agent::claude::Claude;
 use crate::agent::claude::install::{self, Scope};
 use crate::base::paths;
 use crate::catalog::{Catalog, Extent, trust};
@@ -41,7 +42,8 @@ pub(super) fn main(world: &World, args: Args) -> Result<()> {
 
 /// The operator's own change through rhook does not end their trust, and does not start it.
 pub(super) fn kept_through(world: &World, change: impl FnOnce() -> Result<()>) -> Result<()> {
-    let was_trusted = Site::new(world.clone(), Catalog::load(world, Extent::NoHooks), Effects::recorded()).is_trusted();
+    let was_trusted =
+        Site::new(&Claude, world.clone(), Catalog::load(world, Extent::NoHooks), Effects::recorded()).is_trusted();
     change()?;
     if was_trusted {
         trust::grant(world)?;

@@ -3,9 +3,9 @@
 mod hooks;
 mod reference;
 
+use crate::agent::claude;
 use crate::base::text;
 use crate::catalog::{Catalog, Extent};
-use crate::env::world::World;
 use crate::tools::Status;
 use anstream::{print, println};
 use anyhow::{Result, anyhow};
@@ -22,7 +22,7 @@ pub struct Args {
 
 pub fn main(args: Args) -> Result<Status> {
     match args.name {
-        Some(name) => println!("{}", topic(&name, &Catalog::load(&World::real(None)?, Extent::Everything))?),
+        Some(name) => println!("{}", topic(&name, &Catalog::load(&claude::world(None)?, Extent::Everything))?),
         None if args.hooks => print!("{}", hooks::page(&Catalog::shipped_only())),
         None => print!("{}", reference::page(&Catalog::shipped_only())),
     }

@@ -1,6 +1,7 @@
 //! Settings of shipped hooks that are of the right type, and still cannot work.
 
 use super::{Diagnoses, Examination};
+use crate::agent::claude::Claude;
 use crate::catalog::{CONFIG_FILE, Catalog, Extent, Gates};
 use crate::env::effects::Effects;
 use crate::host::Site;
@@ -46,7 +47,7 @@ impl Examination<'_> {
         };
         let mut ungated = self.world.clone();
         ungated.vars.extend([Gates::PROFILE_VAR, Gates::DISABLED_VAR].map(|name| (name.to_owned(), String::new())));
-        let site = Site::new(ungated, Catalog::load(self.world, Extent::Everything), Effects::recorded());
+        let site = Site::new(&Claude, ungated, Catalog::load(self.world, Extent::Everything), Effects::recorded());
         let judgement = Runner::for_many_events().judge(&site, Selection::Named(std::slice::from_ref(hook)), event);
         for notice in judgement.outcome.on(Channel::Notice).filter_map(|notice| notice.value.as_str()) {
             findings.fault(format!("worker-suggest: {notice}"), format!("correct its `rules` in {CONFIG_FILE}"));

@@ -99,6 +99,7 @@ impl Session {
         let world = self.conditions.world(self.event.cwd())?;
         let (catalog, gates) = (Rc::new(Catalog::load(&world, Extent::Everything)), Gates::new(&world));
         self.site = Rc::new(Site {
+            agent: self.site.agent,
             withheld: Default::default(),
             world,
             catalog,

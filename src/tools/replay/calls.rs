@@ -1,14 +1,11 @@
 //! The tool calls of a transcript, streamed. Only the lines that may hold one are parsed.
 
-use crate::agent::claude::transcript::{Block, Line};
-use crate::model::{Event, sample};
+use crate::agent::claude::transcript::ClaudeCalls;
+use crate::model::transcript::{CallReader, DamagedLine, PastCall};
 use crate::sys::files;
-use memchr::memmem::Finder;
-use serde::de::IgnoredAny;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::ops::Range;
-use std::sync::LazyLock;
 
 /// A longer transcript is shared out among the workers.
 const PIECE_BYTES: u64 = 16 << 20;
@@ -18,18 +15,20 @@ const MAX_LINE_BYTES: u64 = 64 << 20;
 /// The lines of a file that start within a range of bytes.
 pub struct Piece<'a> {
     pub path: &'a str,
+    /// All transcripts that are being replayed, sorted.
+    others: &'a [String],
     range: Range<u64>,
 }
 
 impl<'a> Piece<'a> {
     /// A file that cannot be read makes one piece, which reports that.
-    pub fn cut(path: &'a str) -> impl Iterator<Item = Self> {
-        Self::cut_every(PIECE_BYTES, path)
+    pub fn cut(path: &'a str, others: &'a [String]) -> impl Iterator<Item = Self> {
+        Self::cut_every(PIECE_BYTES, path, others)
     }
 
-    fn cut_every(step: u64, path: &'a str) -> impl Iterator<Item = Self> {
+    fn cut_every(step: u64, path: &'a str, others: &'a [String]) -> impl Iterator<Item = Self> {
         let size = std::fs::metadata(path).map_or(0, |file| file.len()).max(1);
-        (0..size).step_by(step as usize).map(move |start| Self { path, range: start..size.min(start + step) })
+        (0..size).step_by(step as usize).map(move |start| Self { path, others, range: start..size.min(start + step) })
     }
 
     pub fn size(&self) -> u64 {
@@ -38,35 +37,35 @@ impl<'a> Piece<'a> {
 
     /// All of the file that comes before this piece.
     pub fn earlier(&self) -> Self {
-        Self { path: self.path, range: 0..self.range.start }
+        Self { range: 0..self.range.start, ..*self }
     }
 
-    pub fn lines(&self) -> io::Result<Lines> {
+    pub fn lines(&self) -> io::Result<Lines<'a>> {
         let mut reader = BufReader::with_capacity(256 << 10, files::open(self.path)?.0);
         let mut offset = 0;
         if let Some(before) = self.range.start.checked_sub(1) {
             offset = reader.seek(SeekFrom::Start(before))? + reader.skip_until(b'\n')? as u64;
         }
-        Ok(Lines { reader, offset, range: self.range.clone(), line: Vec::new() })
+        let calls = Box::new(ClaudeCalls { path: self.path, others: self.others });
+        Ok(Lines { calls, reader, offset, range: self.range.clone(), line: Vec::new() })
     }
 }
 
-pub struct Lines {
+pub struct Lines<'a> {
+    calls: Box<dyn CallReader + 'a>,
     reader: BufReader<File>,
     offset: u64,
     range: Range<u64>,
     line: Vec<u8>,
 }
 
-pub struct Unreadable;
-
-impl Lines {
+impl Lines<'_> {
     pub fn bytes_done(&self) -> u64 {
         self.offset.min(self.range.end) - self.range.start
     }
 
     /// The calls on the next line, as the events that they gave rise to.
-    pub fn next_calls(&mut self) -> io::Result<Option<Vec<Result<PastCall, Unreadable>>>> {
+    pub fn next_calls(&mut self) -> io::Result<Option<Vec<Result<PastCall, DamagedLine>>>> {
         self.line.clear();
         if self.offset >= self.range.end {
             return Ok(None);
@@ -75,40 +74,15 @@ impl Lines {
         self.offset += length;
         if length == MAX_LINE_BYTES && !self.line.ends_with(b"\n") {
             self.offset += self.reader.skip_until(b'\n')? as u64;
-            return Ok(Some(vec![Err(Unreadable)]));
+            return Ok(Some(vec![Err(DamagedLine)]));
         }
-        Ok((length > 0).then(|| calls_on(&self.line).unwrap_or_else(|| vec![Err(Unreadable)])))
+        let line = self.line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&self.line).trim_ascii();
+        Ok((length > 0).then(|| match line {
+            [] => Vec::new(),
+            [b'{', .., b'}'] => self.calls.calls_on(line),
+            _ => vec![Err(DamagedLine)],
+        }))
     }
-}
-
-pub struct PastCall {
-    pub event: Event,
-    /// Seconds since 1970.
-    pub time: Option<i64>,
-}
-
-/// `None` for a line that is not what a transcript holds.
-fn calls_on(bytes: &[u8]) -> Option<Vec<Result<PastCall, Unreadable>>> {
-    static TOOL_USE: LazyLock<Finder> = LazyLock::new(|| Finder::new(b"\"tool_use\""));
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).trim_ascii();
-    if TOOL_USE.find(bytes).is_none() {
-        return matches!(bytes, [] | [b'{', .., b'}']).then(Vec::new);
-    }
-    let Some(mut line) = Line::parse(bytes) else {
-        return serde_json::from_slice::<IgnoredAny>(bytes).ok().map(|_| Vec::new());
-    };
-    let calls = std::mem::take(&mut line.blocks).into_iter().filter_map(|block| {
-        let Block::ToolUse { id, name, input } = block else { return None };
-        let mut payload = sample::tool_call(&name, input);
-        payload["tool_use_id"] = id.into();
-        payload["session_id"] = line.session_id.as_str().into();
-        payload["cwd"] = line.cwd.as_str().into();
-        if line.is_sidechain {
-            payload["agent_id"] = "subagent".into();
-        }
-        Some(Event::new(payload).map(|event| PastCall { event, time: line.time }).map_err(|_| Unreadable))
-    });
-    Some(calls.collect())
 }
 
 #[cfg(test)]
@@ -128,7 +102,7 @@ mod tests {
         std::fs::write(&file, Vec::from_iter(commands.iter().map(line)).join("\n")).unwrap();
         for step in [1, 2].into_iter().chain((0..20).map(|_| random.u64(3..2000))) {
             let mut found = Vec::new();
-            for piece in Piece::cut_every(step, file.path().to_str().unwrap()) {
+            for piece in Piece::cut_every(step, file.path().to_str().unwrap(), &[]) {
                 let mut lines = piece.lines().unwrap();
                 while let Some(calls) = lines.next_calls().unwrap() {
                     found.extend(calls.into_iter().map(|call| call.ok().unwrap().event.command().unwrap().to_owned()));

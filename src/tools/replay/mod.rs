@@ -101,7 +101,7 @@ fn find_transcripts(roots: &[String]) -> Result<Vec<String>> {
 }
 
 fn judge_all(transcripts: &[String], args: &Args) -> Result<Tally> {
-    let pieces: Vec<Piece> = transcripts.iter().flat_map(|path| Piece::cut(path)).collect();
+    let pieces: Vec<Piece> = transcripts.iter().flat_map(|path| Piece::cut(path, transcripts)).collect();
     // It draws only on a terminal.
     let progress = ProgressBar::new(pieces.iter().map(Piece::size).sum())
         .with_style(ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left")?);

@@ -1,13 +1,15 @@
 //! One thread's share of a replay, with the sites and parsed scripts that it reuses.
 
 use super::Args;
-use super::calls::{PastCall, Piece};
+use super::calls::Piece;
 use super::tally::Tally;
+use crate::agent::claude::Claude;
 use crate::base::paths;
 use crate::catalog::{Catalog, Extent, Script, project_hook_dirs};
 use crate::env::world::World;
 use crate::host::Site;
 use crate::model::Event;
+use crate::model::transcript::PastCall;
 use crate::runtime::Runner;
 use crate::tools::rehearsal;
 use anyhow::Result;
@@ -131,7 +133,7 @@ impl<'a> Worker<'a> {
         } else {
             self.plain_catalog.get_or_insert_with(load).clone()
         };
-        let site = Site::new(world, catalog, self.args.conditions.effects());
+        let site = Site::new(&Claude, world, catalog, self.args.conditions.effects());
         self.sites.insert(launch_dir, site.clone());
         site
     }

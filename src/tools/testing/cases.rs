@@ -2,6 +2,7 @@
 
 use super::expectation::Expectation;
 use super::{Results, described_world, sample_world};
+use crate::agent::claude::Claude;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Gates, PROFILES, Profile};
@@ -58,7 +59,7 @@ pub fn run_cases(runner: &Runner, catalog: &Rc<Catalog>, selection: Selection, p
         Ok(source) => source.replace("\r\n", "\n"),
         Err(error) => return vec![Err(Diagnostic::new(format!("cannot read {path}: {error}")))],
     };
-    let site_in = |world| Site::new(world, catalog.clone(), Effects::recorded());
+    let site_in = |world| Site::new(&Claude, world, catalog.clone(), Effects::recorded());
     let mut site = site_in(sample_world());
     let mut results = Results::new();
     let is_case = |line: &str| !line.is_empty() && !line.starts_with('#') && !line.starts_with("//");
@@ -120,7 +121,8 @@ fn run_case(runner: &Runner, site: &Rc<Site>, selection: Selection, mut case: Va
     if let Some(word) = text_of(&case, "strict")? {
         let mut world = site.world.launched_in(&site.world.launch_dir);
         world.vars.insert(Gates::PROFILE_VAR.into(), "strict".into());
-        let strict = judge(&Site::new(world, site.catalog.clone(), Effects::recorded()), Expectation::parse(word)?);
+        let strict =
+            judge(&Site::new(&Claude, world, site.catalog.clone(), Effects::recorded()), Expectation::parse(word)?);
         let strict = strict.map_err(|error| error.hint("this is in the strict profile".to_owned()))?;
         if outcome.decisions.is_empty() {
             outcome = strict;

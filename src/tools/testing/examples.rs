@@ -2,6 +2,7 @@
 
 use super::expectation::Expectation;
 use super::{Results, sample_world};
+use crate::agent::claude::Claude;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::split_word;
 use crate::catalog::{Catalog, Gates, Script, Tier};
@@ -59,7 +60,7 @@ pub fn run_examples(runner: &Runner, catalog: &Rc<Catalog>, script: &Rc<Script>,
         if example.is_strict || hook.header.tier == Tier::StrictOnly {
             world.vars.insert(Gates::PROFILE_VAR.into(), "strict".into());
         }
-        let site = Site::new(world, catalog.clone(), Effects::recorded());
+        let site = Site::new(&Claude, world, catalog.clone(), Effects::recorded());
         let judgement = runner.judge(&site, Selection::Named(std::slice::from_ref(hook)), example.event);
         example.expectation.check_judgement(&judgement).map_err(|error| script.error_at(example.line, error))
     };

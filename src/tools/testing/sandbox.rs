@@ -1,5 +1,6 @@
 //! The throwaway home and project in which one scenario takes place.
 
+use crate::agent::claude::Claude;
 use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent, Library, Script};
@@ -59,7 +60,7 @@ impl Sandbox {
         if catalog.library.user_dir.is_none() && self.stdlib_dir.is_some() {
             catalog.library = Library::over(self.stdlib_dir.clone());
         }
-        Site::new(world, catalog, self.effects.clone())
+        Site::new(&Claude, world, catalog, self.effects.clone())
     }
 
     pub fn send(&self, runner: &Runner, event: Event) -> Result<Judgement> {

@@ -106,3 +106,17 @@ fn a_script_that_cannot_run_is_reported_before_any_work() {
     test.rhook(&["replay", "none.jsonl"]).refused("cannot read the transcripts in none.jsonl");
     Test::new().rhook(&["replay"]).refused("there are no transcripts");
 }
+
+#[test]
+fn a_subagents_call_in_a_progress_line_counts_once() {
+    let progress = |subagent: &str, command: &str| {
+        let inner: Value = serde_json::from_str(&call(command, "")).unwrap();
+        let message = json!({ "type": "assistant", "message": inner["message"] });
+        let data = json!({ "type": "agent_progress", "agentId": subagent, "message": message });
+        format!("{}\n", json!({ "type": "progress", "sessionId": "one", "cwd": "/srv/shop", "data": data }))
+    };
+    let test = Test::with_mine(RULES).file("past/one.jsonl", [progress("a1", "npm ci"), progress("a2", "make")].concat());
+    test.rhook(&["replay", "past"]).shows("2 tool calls in 1 transcript: 1 deny, 1 ask").shows("in /srv/shop");
+    test.write("past/one/subagents/agent-a2.jsonl", call("make", "/srv/shop"));
+    test.rhook(&["replay", "past"]).shows("2 tool calls in 2 transcripts: 1 deny, 1 ask");
+}

@@ -1,6 +1,7 @@
 //! One line of a transcript, reduced to what was said and done.
 
 use crate::base::json;
+use crate::model::transcript::CallStatus;
 use memchr::memmem::Finder;
 use serde::Deserialize;
 use serde_json::Value;
@@ -29,6 +30,8 @@ pub struct Line {
     pub message_id: String,
     /// Whether it belongs to a subagent.
     pub is_sidechain: bool,
+    /// The subagent whose line this is, if it is quoted in a `progress` line of its parent.
+    pub copied_from: Option<String>,
     pub blocks: Vec<Block>,
 }
 
@@ -51,34 +54,6 @@ pub enum Block {
     },
     /// The user stopped the turn.
     Interruption,
-}
-
-/// What became of a tool call.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CallStatus {
-    Succeeded,
-    Failed,
-    /// A hook, a permission rule or the client kept it from running.
-    Refused,
-    /// The user said no.
-    Rejected,
-    /// The user stopped it.
-    Interrupted,
-    /// It has no result yet.
-    Pending,
-}
-
-impl CallStatus {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Succeeded => "ok",
-            Self::Failed => "failed",
-            Self::Refused => "refused",
-            Self::Rejected => "rejected",
-            Self::Interrupted => "interrupted",
-            Self::Pending => "pending",
-        }
-    }
 }
 
 /// A value that is decoded only if it is needed. Any JSON fits, so a field of a new type loses no line.
@@ -122,6 +97,15 @@ struct Fields<'a> {
     tool_denial_kind: Raw<'a>,
     permission_decision: Raw<'a>,
     message: Message<'a>,
+    data: Raw<'a>,
+}
+
+/// The `data` of a `progress` line.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", bound = "'de: 'a")]
+struct Progress<'a> {
+    agent_id: Raw<'a>,
+    message: Fields<'a>,
 }
 
 #[derive(Default, Deserialize)]
@@ -175,7 +159,12 @@ impl Line {
     /// `None` for bookkeeping, and for a line that is damaged or still being written.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
         MESSAGE_KEY.find(bytes)?;
-        let fields: Fields = serde_json::from_str(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')).ok()?;
+        let outer: Fields = serde_json::from_str(str::from_utf8(bytes).ok()?.trim_start_matches('\u{feff}')).ok()?;
+        let progress: Option<Progress> = match &*outer.r#type.text() {
+            "progress" => Some(serde_json::from_str(outer.data.json()).ok()?),
+            _ => None,
+        };
+        let fields = progress.as_ref().map_or(&outer, |progress| &progress.message);
         if !matches!(&*fields.r#type.text(), "user" | "assistant") {
             return None;
         }
@@ -187,11 +176,12 @@ impl Line {
             fields.text_block(&content.text()).into_iter().collect()
         };
         Some(Self {
-            time: fields.timestamp.text().parse().ok().map(jiff::Timestamp::as_second),
-            cwd: fields.cwd.text().into(),
-            session_id: fields.session_id.text().into(),
+            time: outer.timestamp.text().parse().ok().map(jiff::Timestamp::as_second),
+            cwd: outer.cwd.text().into(),
+            session_id: outer.session_id.text().into(),
             message_id: fields.message.id.text().into(),
-            is_sidechain: fields.is_sidechain.is_true(),
+            is_sidechain: outer.is_sidechain.is_true() || progress.is_some(),
+            copied_from: progress.as_ref().map(|progress| progress.agent_id.text().into()),
             blocks,
         })
     }

@@ -1,7 +1,9 @@
 //! Claude Code's transcripts: one JSON object a line, of which few are conversation.
 
+mod calls;
 mod line;
 mod tail;
 
-pub use line::{Block, CallStatus, Line};
-pub use tail::{Record, RecordKind, ToolCall, stopped_calls, tail};
+pub use calls::ClaudeCalls;
+use line::{Block, Line};
+pub(super) use tail::{stopped_calls, tail};

@@ -1,9 +1,9 @@
 //! The end of a conversation, read backwards so that its length costs nothing.
 
-use super::{Block, CallStatus, Line};
+use super::{Block, Line};
+use crate::model::transcript::{CallStatus, Record, RecordKind, RecordedCall};
 use crate::sys::files;
 use memchr::memmem::Finder;
-use serde_json::Value;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io;
@@ -12,31 +12,6 @@ use std::os::unix::fs::FileExt;
 
 const MAX_TAIL_BYTES: u64 = 1 << 20;
 const CHUNK_BYTES: u64 = 16 << 10;
-
-/// A prompt, an answer or a tool call of the main conversation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Record {
-    /// Seconds since 1970.
-    pub time: Option<i64>,
-    pub kind: RecordKind,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum RecordKind {
-    Prompt(String),
-    Answer(String),
-    Call(ToolCall),
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct ToolCall {
-    pub tool: String,
-    /// As the model sent it, so a path may be relative to `cwd`.
-    pub input: Value,
-    pub cwd: String,
-    pub status: CallStatus,
-    pub error: String,
-}
 
 /// The last `count` records that are `wanted`, oldest first, as far as the last 1 MiB has them.
 pub fn tail(path: &str, count: usize, wanted: impl Fn(&RecordKind) -> bool) -> io::Result<Vec<Record>> {
@@ -137,7 +112,7 @@ impl Reader {
             Block::ToolUse { id, name, input } => {
                 let unanswered = if self.is_interrupted { CallStatus::Interrupted } else { CallStatus::Pending };
                 let (status, error) = self.results.remove(&id).unwrap_or((unanswered, String::new()));
-                return Some(RecordKind::Call(ToolCall { tool: name, input, cwd: cwd.to_owned(), status, error }));
+                return Some(RecordKind::Call(RecordedCall { tool: name, input, cwd: cwd.to_owned(), status, error }));
             }
             Block::ToolResult { id, status, error } => drop(self.results.insert(id, (status, error))),
             Block::Interruption => self.is_interrupted = true,
@@ -173,7 +148,7 @@ fn each_line_backwards(file: &File, size: u64, mut visit: impl FnMut(&[u8]) -> C
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
+    use serde_json::{Value, json};
 
     #[test]
     fn the_quick_look_hides_no_stopped_call() {
