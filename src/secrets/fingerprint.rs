@@ -3,7 +3,11 @@
 use super::Keeper;
 use crate::base::text;
 use crate::env::state::{Change, Sharing, Slot};
+use crate::sys::files;
+use std::io::{self, Write};
 use std::sync::LazyLock;
+
+const KEY_NAME: &str = "rhook-fingerprint-key";
 
 /// 16 hex digits that stand for `value`. The user's own key keeps anyone else from testing guesses against them.
 pub fn fingerprint(keeper: Keeper, value: &str) -> String {
@@ -18,17 +22,39 @@ pub fn random_hex() -> String {
     text::hex(&bytes)
 }
 
+/// The key is kept with the state, and once more beside the config that lists fingerprints, so that it outlasts a
+/// state folder that is reset or cannot be written.
 fn user_key(keeper: Keeper) -> String {
-    // Where nothing can be stored, fingerprints agree within the process.
     static FRESH: LazyLock<String> = LazyLock::new(random_hex);
-    let slot = Slot::new(keeper.world, Sharing::User, "rhook-fingerprint-key");
+    let slot = Slot::new(keeper.world, Sharing::User, KEY_NAME);
+    let spare_path = format!("{}/{KEY_NAME}", keeper.world.config_dir);
     let parsed = |bytes: Option<Vec<u8>>| serde_json::from_slice(&bytes?).ok().filter(|key: &String| key.len() == 32);
+    let spare = || parsed(files::read(&spare_path, 64).ok());
     let mut key = parsed(keeper.store.read(&slot));
     if key.is_none() {
-        let _ = keeper.store.update(keeper.effects, &slot, |stored| {
-            key = parsed(stored);
-            if key.is_some() { Change::Keep } else { Change::Set(format!("\"{}\"", *FRESH).into()) }
+        let stored = keeper.store.update(keeper.effects, &slot, |stored| {
+            let chosen = key.insert(parsed(stored).or_else(spare).unwrap_or_else(|| FRESH.clone()));
+            Change::Set(format!("\"{chosen}\"").into())
         });
+        key = key.filter(|_| stored.is_ok());
     }
-    key.unwrap_or_else(|| FRESH.clone())
+    if keeper.effects.is_real() && spare().is_none() {
+        let _ = write_spare(&keeper.world.config_dir, &spare_path, key.as_ref().unwrap_or(&FRESH));
+    }
+    key.or_else(spare).unwrap_or_else(|| key_of_home(&keeper.world.home))
+}
+
+/// Of two processes that write at once, the first wins.
+fn write_spare(dir: &str, path: &str, key: &str) -> io::Result<()> {
+    files::create_private_dir(dir)?;
+    let mut aside = tempfile::NamedTempFile::new_in(dir)?;
+    write!(aside, "\"{key}\"")?;
+    aside.persist_noclobber(path)?;
+    Ok(())
+}
+
+/// Where nothing can be written: what stays the same for this home, and is not known beyond this machine.
+fn key_of_home(home: &str) -> String {
+    let created = std::fs::metadata(home).and_then(|home| home.created()).ok();
+    text::sha256(format!("{home} {created:?} {:?}", std::fs::read("/etc/machine-id").ok()))
 }

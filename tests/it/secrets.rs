@@ -1,6 +1,7 @@
 //! Secrets, outgoing content and the three hooks that scan it, on real repositories.
 
 mod commits;
+mod fingerprints;
 mod formats;
 mod hooks;
 mod indirect;
