@@ -1,17 +1,24 @@
-// Rust's own start-up reads /proc/self/maps to guard the stack, which the failsafe does for less.
-#![no_main]
+// On Unix, Rust's own start-up reads /proc/self/maps to guard the stack, which the failsafe does for less.
+#![cfg_attr(unix, no_main)]
 
-use std::ffi::{CStr, OsStr, OsString, c_char, c_int};
-use std::os::unix::ffi::OsStrExt;
+use std::ffi::OsString;
 
 #[global_allocator]
 static ALLOCATOR: rhook::sys::memory::Metered = rhook::sys::memory::Metered;
 
+#[cfg(unix)]
 #[unsafe(no_mangle)]
-extern "C" fn main(count: c_int, values: *const *const c_char) -> c_int {
-    // SAFETY: the C runtime passes `count` strings that outlive the program.
-    let args = (0..count as usize).map(|index| unsafe { CStr::from_ptr(*values.add(index)) });
-    let args: Vec<OsString> = args.map(|arg| OsStr::from_bytes(arg.to_bytes()).into()).collect();
+extern "C" fn main(count: std::ffi::c_int, values: *const *const std::ffi::c_char) -> std::ffi::c_int {
+    // SAFETY: these are the C runtime's own arguments.
+    start(unsafe { rhook::sys::arguments(count, values) })
+}
+
+#[cfg(windows)]
+fn main() {
+    start(std::env::args_os().collect())
+}
+
+fn start(args: Vec<OsString>) -> ! {
     // A panic, as when stdout is full, has said its cause by now.
     let code = std::panic::catch_unwind(|| rhook::cli::main(args)).unwrap_or(1);
     // Unlike returning, this flushes stdout.

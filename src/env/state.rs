@@ -182,25 +182,12 @@ fn write(slot: &Slot, bytes: &[u8]) -> io::Result<()> {
     // The lock makes one name enough, so a kill leaves at most one stray file.
     let aside = format!("{}/.new", slot.dir);
     files::private().truncate(true).open(&aside)?.write_all(bytes)?;
-    if slot.is_transient && exchange(&aside, &slot.path) {
+    // For a rename over the old file ext4 first starts a write to the disk. Without that, a power cut can empty it.
+    if slot.is_transient && files::exchange(&aside, &slot.path) {
         fs::remove_file(aside)
     } else {
         fs::rename(aside, &slot.path)
     }
-}
-
-/// As atomic as a rename over the old file, for which ext4 first starts a write to the disk. Without
-/// that write a power cut can empty the value.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn exchange(a: &str, b: &str) -> bool {
-    let (Ok(a), Ok(b)) = (std::ffi::CString::new(a), std::ffi::CString::new(b)) else { return false };
-    // SAFETY: both strings outlive the call.
-    unsafe { libc::renameat2(libc::AT_FDCWD, a.as_ptr(), libc::AT_FDCWD, b.as_ptr(), libc::RENAME_EXCHANGE) == 0 }
-}
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn exchange(_: &str, _: &str) -> bool {
-    false
 }
 
 /// Keeps `newest` and the most recently changed of its siblings, `count` in all.

@@ -1,14 +1,15 @@
 //! Bounded reads, atomic writes and locks.
 
-use std::fs::{self, DirBuilder, File, OpenOptions, Permissions, TryLockError};
+use super::os::disk;
+pub use super::os::disk::exchange;
+use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Opens a regular file and gives its size. A pipe or a device would block or never end.
 pub fn open(path: impl AsRef<Path>) -> io::Result<(File, u64)> {
-    let file = OpenOptions::new().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    let file = disk::without_waiting(OpenOptions::new().read(true)).open(path)?;
     let metadata = file.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
@@ -65,7 +66,7 @@ pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
     }
     let dir = target.parent().unwrap_or(&target);
     fs::create_dir_all(dir)?;
-    let mut aside = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)?;
+    let mut aside = disk::ordinary_temp_file(dir)?;
     if let Some(old) = optional(fs::metadata(&target))? {
         aside.as_file().set_permissions(old.permissions())?;
     }
@@ -76,19 +77,24 @@ pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
 }
 
 pub fn create_private_dir(path: impl AsRef<Path>) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(path)
+    disk::create_private_dir(path.as_ref())
 }
 
-/// Options that create a file which only its owner can read.
+/// Options that create a file which only its owner can read. A pipe in its place holds nothing up.
 pub fn private() -> OpenOptions {
     let mut options = OpenOptions::new();
-    options.create(true).write(true).mode(0o600);
+    disk::without_waiting(disk::for_owner_only(options.create(true).write(true)));
     options
+}
+
+/// Whether `path` still names this open file.
+pub fn is_at(file: &File, path: impl AsRef<Path>) -> bool {
+    disk::is_at(file, path.as_ref()).unwrap_or(false)
 }
 
 /// Locks a folder until the returned handle is dropped, waiting at most `patience`.
 pub fn lock(dir: impl AsRef<Path>, patience: Duration) -> io::Result<File> {
-    let handle = File::open(dir)?;
+    let handle = disk::lock_file(dir.as_ref())?;
     let started = Instant::now();
     let mut pause = Duration::from_micros(100);
     loop {
@@ -133,8 +139,9 @@ pub fn is_walked(path: &str) -> bool {
 
 /// The files that the absolute `pattern` matches, after trying it on at most `entries_left` folder entries.
 pub fn expand(pattern: &str, name_matches: impl Fn(&str, &str) -> bool, entries_left: &mut usize) -> Vec<String> {
-    let mut found = vec![String::new()];
-    for part in pattern.split('/').skip(1) {
+    let root = crate::base::paths::root(pattern);
+    let mut found = vec![root.trim_end_matches('/').to_owned()];
+    for part in pattern[root.len()..].split('/') {
         if !part.contains(['*', '?', '[']) {
             found.iter_mut().for_each(|dir| *dir = format!("{dir}/{part}"));
             continue;

@@ -41,7 +41,9 @@ pub struct Metered;
 fn metered(growth: isize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
     let total = IN_USE.get().saturating_add(growth);
     let block = if total <= HARD_LIMIT { allocate() } else { std::ptr::null_mut() };
-    if !block.is_null() {
+    if block.is_null() {
+        super::os::signals::on_failed_allocation();
+    } else {
         IN_USE.set(total);
     }
     block

@@ -1,6 +1,24 @@
-//! All that differs by operating system.
+//! All that differs by operating system. `unix` and `windows` give the same few functions to the files beside them.
 
+mod emergency;
 pub mod failsafe;
 pub mod files;
 pub mod memory;
+pub mod places;
 pub mod process;
+mod program;
+pub mod threads;
+
+#[cfg(unix)]
+mod unix;
+#[cfg(unix)]
+use unix as os;
+
+#[cfg(windows)]
+mod windows;
+#[cfg(windows)]
+use windows as os;
+
+#[cfg(unix)]
+pub use os::arguments;
+pub use os::signals::{on_interrupt, raw_stdin};

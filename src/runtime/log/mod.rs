@@ -12,7 +12,6 @@ use crate::sys::files;
 use anyhow::Context;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
 use std::time::Duration;
 
 /// How long a reply may wait for the log.
@@ -36,14 +35,11 @@ pub fn record(judgement: &Judgement) {
 /// One write in append mode, so that the lines of parallel hooks do not mix.
 fn append(dir: &str, line: &[u8]) -> io::Result<()> {
     let path = format!("{dir}/{CURRENT}");
-    // A pipe in the log's place must not hold up the reply.
-    let open = || files::private().append(true).custom_flags(libc::O_NONBLOCK).open(&path);
+    let open = || files::private().append(true).open(&path);
     let mut file = open().or_else(|_| files::create_private_dir(dir).and_then(|()| open()))?;
     file.write_all(line)?;
-    let written = file.metadata()?;
     // Whoever comes second finds another file at the path, and leaves it.
-    let is_current = || fs::metadata(&path).is_ok_and(|current| current.ino() == written.ino());
-    if written.len() >= MAX_FILE_BYTES && file.lock().is_ok() && is_current() {
+    if file.metadata()?.len() >= MAX_FILE_BYTES && file.lock().is_ok() && files::is_at(&file, &path) {
         fs::rename(&path, format!("{dir}/{PREVIOUS}"))?;
     }
     Ok(())

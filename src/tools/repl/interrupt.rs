@@ -9,12 +9,8 @@ static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Starts to listen, and forgets any earlier Ctrl-C.
 pub fn listen() {
-    extern "C" fn note(_: i32) {
-        IS_INTERRUPTED.store(true, Relaxed);
-    }
     IS_INTERRUPTED.store(false, Relaxed);
-    // SAFETY: the handler only stores to an atomic.
-    unsafe { libc::signal(libc::SIGINT, note as extern "C" fn(i32) as usize) };
+    crate::sys::on_interrupt(|| IS_INTERRUPTED.store(true, Relaxed));
 }
 
 pub fn has_come() -> bool {

@@ -4,7 +4,7 @@ use crate::base::paths;
 use crate::base::paths::NormalPath;
 use crate::catalog::{self, CONFIG_FILE, Catalog, Extent, Script};
 use crate::env::world::World;
-use crate::sys::files;
+use crate::sys::{files, process};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::rc::Rc;
@@ -90,17 +90,8 @@ impl Scope {
 
 /// The executable that the client would start for `command`.
 pub fn find_program(world: &World, command: &str) -> Option<NormalPath> {
-    use std::os::unix::fs::PermissionsExt;
-    let is_executable = |path: &NormalPath| {
-        std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    if command.contains('/') {
-        return Some(paths::join(&world.launch_dir, command)).filter(is_executable);
+    if command.contains(std::path::is_separator) {
+        return process::executable(world.launch_dir.join(command));
     }
-    world
-        .var("PATH")?
-        .split(':')
-        .filter(|dir| paths::is_absolute(dir))
-        .map(|dir| paths::join(dir, command))
-        .find(is_executable)
+    process::find(command, &world.var("PATH")?)
 }

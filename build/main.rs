@@ -1,0 +1,15 @@
+//! Embeds `scripts/` and `stdlib/`, and chooses how the binary is linked.
+
+mod embed;
+mod link;
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    for folder in ["scripts", "stdlib"] {
+        fs::write(out.join(format!("{folder}.rs")), embed::file_table(folder)?)?;
+    }
+    link::configure(&out)
+}

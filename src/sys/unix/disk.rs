@@ -1,0 +1,61 @@
+//! Modes, locks and the identity of files.
+
+use crate::base::paths::NormalPath;
+use std::fs::{self, DirBuilder, File, OpenOptions, Permissions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// Opening a named pipe would wait for its other end.
+pub fn without_waiting(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.custom_flags(libc::O_NONBLOCK)
+}
+
+pub fn for_owner_only(options: &mut OpenOptions) -> &mut OpenOptions {
+    options.mode(0o600)
+}
+
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(path)
+}
+
+/// A temporary file with the mode that any new file would get.
+pub fn ordinary_temp_file(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
+    tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)
+}
+
+/// The file whose lock stands for the folder's.
+pub fn lock_file(dir: &Path) -> io::Result<File> {
+    File::open(dir)
+}
+
+pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
+    let (open, named) = (file.metadata()?, fs::metadata(path)?);
+    Ok((open.dev(), open.ino()) == (named.dev(), named.ino()))
+}
+
+/// Swaps two files in one step, where the system can.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub fn exchange(a: &str, b: &str) -> bool {
+    let (Ok(a), Ok(b)) = (std::ffi::CString::new(a), std::ffi::CString::new(b)) else { return false };
+    // SAFETY: both strings outlive the call.
+    unsafe { libc::renameat2(libc::AT_FDCWD, a.as_ptr(), libc::AT_FDCWD, b.as_ptr(), libc::RENAME_EXCHANGE) == 0 }
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+pub fn exchange(_: &str, _: &str) -> bool {
+    false
+}
+
+pub fn executable(path: NormalPath) -> Option<NormalPath> {
+    fs::metadata(&path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0).then_some(path)
+}
+
+/// Read from the file, as `getpwuid` loads libraries, which crashes a static binary.
+pub fn home_of_account() -> Option<PathBuf> {
+    // SAFETY: `getuid` takes nothing and cannot fail.
+    let user = unsafe { libc::getuid() }.to_string();
+    let accounts = fs::read_to_string("/etc/passwd").ok()?;
+    let account = accounts.lines().find(|line| line.split(':').nth(2) == Some(&user))?;
+    account.split(':').nth(5).filter(|home| !home.is_empty()).map(PathBuf::from)
+}

@@ -1,0 +1,5 @@
+//! Windows.
+
+pub mod child;
+pub mod disk;
+pub mod signals;
