@@ -1,14 +1,14 @@
 //! Nothing that follows a command hides it, and any text in single quotes is data.
 #![no_main]
 
-use rhook::shell::{Problem, Surroundings, analyse};
+use rhook::shell::{NoDisk, Problem, Surroundings, analyse};
 
 const AROUND: Surroundings = Surroundings {
     cwd: "/home/a/app",
     home: "/home/a",
     temp: "/tmp",
     project: "/home/a/app",
-    repository_root: |_| None,
+    disk: &NoDisk,
 };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -1,5 +1,6 @@
 //! One event at one site, with the work that its hooks share.
 
+use super::disk::Machine;
 use super::{Site, SiteAgent, Target, targets};
 use crate::base::paths::NormalPath;
 use crate::base::text;
@@ -76,10 +77,7 @@ impl Call {
                 home: &world.home,
                 temp: &world.temp_dir,
                 project: world.project_dir(),
-                repository_root: match world.described_repo {
-                    Some(_) => |_| None,
-                    None => |dir| Some(crate::env::git::Repo::find(dir)?.root.into()),
-                },
+                disk: &Machine { world },
             },
         )
     }

@@ -1,7 +1,9 @@
 //! What the disk adds to a target: where its symbolic links lead, and which files its wildcards match.
 
 use crate::base::paths;
-use crate::shell::{Access, name_matches};
+use crate::env::git::Repo;
+use crate::env::world::World;
+use crate::shell::{Access, Disk, name_matches};
 use crate::sys::files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -11,6 +13,17 @@ use std::fs;
 const LONGEST_PATH: usize = 4096;
 /// How many folder entries the wildcards of one event may be tried on.
 pub const MAX_ENTRIES: usize = 50_000;
+
+/// What the analysis of a shell command may read.
+pub struct Machine<'a> {
+    pub world: &'a World,
+}
+
+impl Disk for Machine<'_> {
+    fn repository_root(&self, dir: &str) -> Option<String> {
+        self.world.described_repo.is_none().then(|| Some(Repo::find(dir)?.root.into()))?
+    }
+}
 
 /// The folders and places of one event, each resolved once.
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Surroundings;
+use super::flow::Flow;
 use super::options::{self, Flag};
 use super::programs::Role;
 use super::target::{Access, Action};
@@ -100,6 +101,7 @@ pub struct Command {
     pub is_remote: bool,
     /// Its place among the commands.
     pub index: usize,
+    pub flow: Flow,
     pub(super) role: Role,
     name: String,
     operands: Vec<usize>,
@@ -124,6 +126,7 @@ impl Command {
             queries: Vec::new(),
             is_remote: false,
             index: 0,
+            flow: Flow::default(),
             role: parsed.role,
             name,
             operands: parsed.operands,

@@ -1,11 +1,15 @@
-//! What a shell command would do, worked out without running it or opening its files.
+//! What a shell command would do, worked out without running it or opening anything: files are read through [`Disk`].
 //!
 //! `syntax` reads text, `walk` follows it as a shell would, `programs` knows how each program takes its
-//! arguments, and `facts` and `code` say what a call does. Nothing here says what is dangerous.
+//! arguments, and `facts` and `code` say what a call does. Verdicts are left to the scripts.
+
+#![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod code;
 mod command;
+mod disk;
 mod facts;
+mod flow;
 mod hosts;
 mod options;
 mod pattern;
@@ -19,8 +23,11 @@ mod word;
 use std::rc::Rc;
 
 pub use command::{Command, Effect, Redirect};
+pub use disk::{Disk, NoDisk};
+pub use flow::{FileLine, Flow, Outlet};
 pub use options::Flag;
 pub use rename::replace_program;
+pub use syntax::tree::Connector;
 pub use target::{Access, Action, alternatives, is_after, name_matches};
 pub use word::{PLACEHOLDER, Word, display};
 
@@ -31,14 +38,13 @@ pub const MAX_COMMAND_BYTES: usize = 1 << 20;
 pub const MAX_NESTING: usize = 64;
 
 /// Where a command starts. All are absolute, normalized paths.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Surroundings<'a> {
     pub cwd: &'a str,
     pub home: &'a str,
     pub temp: &'a str,
     pub project: &'a str,
-    /// The root of the repository around a folder, for `$(git rev-parse --show-toplevel)`.
-    pub repository_root: fn(&str) -> Option<String>,
+    pub disk: &'a dyn Disk,
 }
 
 #[derive(Debug, Default)]
@@ -66,26 +72,15 @@ impl Problem {
 
 /// Every command that `text` would run.
 pub fn analyse(text: &str, surroundings: &Surroundings) -> Analysis {
-    let failed = |cause: String| Analysis { problem: Some(Problem::Limit(cause)), ..Analysis::default() };
     if text.len() > MAX_COMMAND_BYTES {
-        return failed(format!("the command is longer than 1 MiB ({} bytes)", text.len()));
+        let cause = format!("the command is longer than 1 MiB ({} bytes)", text.len());
+        return Analysis { problem: Some(Problem::Limit(cause)), ..Analysis::default() };
     }
     let text = word::without_marks(text);
-    let mut outcome = walk::run(&text, surroundings, 0);
-    while let Some(stack_bytes) = outcome.needs_stack {
-        let joined = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(stack_bytes);
-            thread.spawn_scoped(scope, || walk::run(&text, surroundings, stack_bytes)).map(|thread| thread.join())
-        });
-        outcome = match joined {
-            Ok(Ok(outcome)) => outcome,
-            Ok(Err(panic)) => std::panic::resume_unwind(panic),
-            Err(error) => return failed(format!("there is no room to read so long a command: {error}")),
-        };
-    }
+    let (commands, problem) = walk::run(&text, surroundings);
     Analysis {
-        is_plain: outcome.problem.is_none() && outcome.commands.len() == 1 && syntax::is_literal_line(&text),
-        commands: outcome.commands.into_iter().map(Rc::new).collect(),
-        problem: outcome.problem,
+        is_plain: problem.is_none() && commands.len() == 1 && syntax::is_literal_line(&text),
+        commands: commands.into_iter().map(Rc::new).collect(),
+        problem,
     }
 }

@@ -34,7 +34,7 @@ pub fn replace_program(line: &str, old: &str, new: &str, analyse: impl Fn(&str) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::shell::{Surroundings, analyse};
+    use crate::shell::{NoDisk, Surroundings, analyse};
 
     #[test]
     fn every_call_changes_and_no_other_mention_does() {
@@ -50,7 +50,7 @@ mod tests {
             "pnpm add npm-check",
             "ssh build npm test",
         ];
-        let around = Surroundings { cwd: "/p", home: "/h", temp: "/tmp", project: "/p", repository_root: |_| None };
+        let around = Surroundings { cwd: "/p", home: "/h", temp: "/tmp", project: "/p", disk: &NoDisk };
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..100 {
             let joint = random.choice([" && ", "; ", "\n", " | "]).unwrap();

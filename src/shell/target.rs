@@ -51,6 +51,8 @@ pub struct Access {
     pub recursive: bool,
     /// Whether a symlink at the end of `path` is followed, as it is for `rm -r link/` but not `rm -r link`.
     pub follows_link: bool,
+    /// Whether a write keeps what the file holds, as `>>` does.
+    pub appends: bool,
     /// For a write, the new text; otherwise what the same command line wrote there earlier.
     pub content: Option<Arc<Word>>,
     /// For the destination of a copy, move or link, the path it is made from.
@@ -61,8 +63,7 @@ pub struct Access {
 pub(super) fn resolve(word: &Word, cwd: &Word) -> Word {
     let starts_anywhere = word.text.starts_with(|c| word::is_mark(c) && c != word::SOME_NAME);
     let is_relative = !starts_anywhere && !paths::is_absolute(&word.text);
-    let mut path =
-        word.with_text(if is_relative { paths::join(&cwd.text, &word.text) } else { paths::normalize(&word.text) });
+    let mut path = word.with_text(paths::join(if starts_anywhere { "" } else { &cwd.text }, &word.text));
     if (word.is_unbounded() || is_relative && cwd.is_unbounded()) && !path.is_unbounded() {
         // `..` folded the unknown part away, but cannot undo it.
         path = word.with_text(format!("{}/{}", word::UNKNOWN, paths::file_name(&path.text)));
@@ -93,6 +94,7 @@ impl Access {
             recursive: recursive || glob && path.text.contains("**"),
             follows_link: names_folder || !matches!(action, Action::Delete | Action::Move),
             path: path.text,
+            appends: false,
             content: None,
             origin: None,
         }

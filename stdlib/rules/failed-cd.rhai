@@ -2,7 +2,10 @@
 
 fn check(cmd) {
     if cmd.is_remote || file_exists(cmd.cwd) { return; }
-    // Any of these may make the folder, or stop the script.
-    if !commands("set|mkdir|mktemp|git|tar|unzip|cp|mv").is_empty() { return; }
-    if command().regex_match(#"\b(cd|pushd)\s[^;&|\n]*[;\n]"#) { report("failed-cd", cmd); }
+    let earlier = commands().head(cmd.index);
+    let change = earlier.filter(|other| other.name in ["cd", "pushd"]).last();
+    if change == () || cmd.depends_on(change) { return; }
+    // These stop the script when `cd` fails, or may have made the folder.
+    let excuses = ["set -e", "set ... errexit", "mkdir|mktemp|tar|unzip|cp|mv", "git clone|init|worktree"];
+    if !earlier.some(|other| other.matches(excuses)) { report("failed-cd", cmd); }
 }

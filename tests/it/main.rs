@@ -5,6 +5,7 @@ mod authoring;
 mod catalog;
 mod failures;
 mod field;
+mod flow;
 mod gating;
 mod guards;
 mod packs;

@@ -1,6 +1,6 @@
 //! The shell analysis, as a library. The few commands that are executed here only print text.
 
-use rhook::shell::{Analysis, Effect, MAX_COMMAND_BYTES, Problem, Surroundings, analyse, display};
+use rhook::shell::{Analysis, Effect, MAX_COMMAND_BYTES, NoDisk, Problem, Surroundings, analyse, display};
 
 const HOME: &str = "/home/dev";
 
@@ -12,7 +12,7 @@ fn read(text: &str) -> Analysis {
             home: HOME,
             temp: "/tmp",
             project: "/home/dev/project",
-            repository_root: |_| None,
+            disk: &NoDisk,
         },
     )
 }

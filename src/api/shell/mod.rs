@@ -1,5 +1,6 @@
 //! What the event's shell command would do.
 
+pub mod flow;
 pub mod targets;
 
 use super::Fallible;

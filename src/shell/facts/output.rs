@@ -179,7 +179,7 @@ fn listing(command: &Command) -> Option<Vec<Word>> {
 /// The root of the repository that `command` runs in, which the same command line may only just have made.
 fn repository(command: &Command, surroundings: &Surroundings) -> Word {
     let dir = &command.cwd;
-    let on_disk = (dir.known && !command.is_remote).then(|| (surroundings.repository_root)(&dir.text)).flatten();
+    let on_disk = (dir.known && !command.is_remote).then(|| surroundings.disk.repository_root(&dir.text)).flatten();
     let project = paths::below(&dir.text, surroundings.project).map(|_| surroundings.project.to_owned());
     on_disk.or(project).map_or_else(|| dir.clone(), Word::new)
 }

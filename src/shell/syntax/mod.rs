@@ -1,13 +1,17 @@
 //! Reading shell text. `rable` parses the grammar and leaves each word as written; `pieces` takes a word
-//! apart, as a shell does when it expands one.
+//! apart, as a shell does when it expands one. No type of `rable` leaves this folder.
 
+mod bash;
 pub mod braces;
 pub mod pieces;
+pub mod tree;
 
-use rable::{Node, NodeKind, RableError};
+use rable::{NodeKind, RableError};
 
+use self::tree::Node;
 use super::word::without_marks;
 use super::{MAX_NESTING, Problem};
+use crate::sys::threads;
 
 /// How many bytes may be parsed again in search of the complete lines before an error.
 const RECOVERY_BYTES: usize = 4 << 20;
@@ -23,20 +27,32 @@ pub const MAX_REREAD_BYTES: usize = 12 << 20;
 const ORDINARY_NESTING: usize = 3;
 
 /// The commands of `text`; after an error, those of the complete lines before it.
-pub fn parse(text: &str, rereads_left: &mut usize) -> (Vec<Node>, Option<Problem>) {
-    let Some(rereads) = rereads(text) else { return (Vec::new(), Some(Problem::too_deep())) };
+pub fn parse(text: &str, rereads_left: &mut usize) -> (Node, Option<Problem>) {
+    let Some(rereads) = rereads(text) else { return (Node::EMPTY, Some(Problem::too_deep())) };
     if rereads > *rereads_left {
         *rereads_left = 0;
         return (
-            Vec::new(),
+            Node::EMPTY,
             Some(Problem::Limit("the command has too much text in deeply nested substitutions".to_owned())),
         );
     }
     *rereads_left -= rereads;
-    match rable::parse(text, true) {
-        Ok(nodes) => (nodes, None),
-        Err(error) => (lines_before(text, &error), Some(problem(&error))),
-    }
+    let parsed = with_stack_for(text, || {
+        let (lines, problem) = match rable::parse(text, true) {
+            Ok(lines) => (lines, None),
+            Err(error) => (lines_before(text, &error), Some(problem(&error))),
+        };
+        let mut converter = bash::Converter::new(text);
+        (converter.script(lines), converter.problem.or(problem))
+    });
+    parsed.unwrap_or_else(|problem| (Node::EMPTY, Some(problem)))
+}
+
+/// Runs `parse` on a stack that is large enough for `text`.
+fn with_stack_for<T: Send>(text: &str, parse: impl FnOnce() -> T + Send) -> Result<T, Problem> {
+    let Some(bytes) = stack_for(text) else { return Ok(parse()) };
+    threads::with_stack(bytes, parse)
+        .map_err(|error| Problem::Limit(format!("there is no room to read so long a command: {error}")))
 }
 
 /// Text that is past a limit counts, so that the limit is reported.
@@ -52,7 +68,7 @@ fn problem(error: &RableError) -> Problem {
     Problem::Syntax(format!("line {}: {cause}", error.line()))
 }
 
-fn lines_before(text: &str, error: &RableError) -> Vec<Node> {
+fn lines_before(text: &str, error: &RableError) -> Vec<rable::Node> {
     let mut budget = RECOVERY_BYTES;
     memchr::memrchr_iter(b'\n', &text.as_bytes()[..byte_offset(text, error.pos())])
         .map_while(|end| budget.checked_sub(end).map(|left| (budget = left, end).1))
@@ -86,7 +102,7 @@ fn rereads(text: &str) -> Option<usize> {
 }
 
 /// The stack for parsing `text`, if an ordinary one may not do. The parser recurses once for each command of a list.
-pub fn stack_for(text: &str) -> Option<usize> {
+fn stack_for(text: &str) -> Option<usize> {
     const BYTES_FOR_EACH: usize = 512;
     const SAFE_LINKS: usize = 1000;
     let links = || text.bytes().filter(|byte| matches!(byte, b';' | b'&' | b'|' | b'(' | b'{' | b'!' | b'\n')).count();
@@ -97,6 +113,10 @@ pub fn stack_for(text: &str) -> Option<usize> {
 
 /// Where the `)` is that closes a substitution whose body starts `text`, according to the grammar.
 fn substitution_end(text: &str) -> Option<usize> {
+    with_stack_for(text, || first_closing(text)).ok()?
+}
+
+fn first_closing(text: &str) -> Option<usize> {
     let first = text.find(')')?;
 
     // To the parser, that `)` is the first error. The window grows so that a long tail is not read each time.
@@ -153,12 +173,4 @@ pub fn is_literal_line(text: &str) -> bool {
         && !first.contains('=')
         && !matches!(first, "time" | "coproc")
         && pieces::Pieces::new(text, pieces::Quoting::None).all(is_literal)
-}
-
-/// The text of a word node.
-pub fn raw(node: &Node) -> &str {
-    match &node.kind {
-        NodeKind::Word { value, .. } | NodeKind::CondTerm { value, .. } | NodeKind::WordLiteral { value } => value,
-        _ => "",
-    }
 }

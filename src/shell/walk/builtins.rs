@@ -1,12 +1,9 @@
 //! Assignments, and the builtins that change the shell itself.
 
-use rable::Node;
-
 use super::Walker;
 use crate::shell::command::Command;
 use crate::shell::facts;
 use crate::shell::syntax::pieces::{name_length, split_words};
-use crate::shell::syntax::raw;
 use crate::shell::target::resolve;
 use crate::shell::word::{UNKNOWN, Word};
 
@@ -33,16 +30,16 @@ fn without_key(item: &str) -> &str {
 
 impl Walker<'_> {
     /// Expands the words of a command. Those of `export` and its kin that assign are not split.
-    pub(super) fn arguments(&mut self, words: &[Node]) -> Vec<Word> {
-        let declares = words.first().is_some_and(|word| is_declaration(raw(word)));
+    pub(super) fn arguments(&mut self, words: &[String]) -> Vec<Word> {
+        let declares = words.first().is_some_and(|word| is_declaration(word));
         let mut argv = Vec::with_capacity(words.len());
-        for word in words.iter().map(raw) {
+        for word in words {
             match split_assignment(word).filter(|_| declares) {
                 Some((name, _, value)) if value.starts_with('(') => {
                     self.assign(word, false);
                     argv.push(Word::new(name));
                 }
-                Some(_) => argv.push(self.string(word)),
+                Some((name, ..)) => argv.push(self.value_of(name, word)),
                 None => argv.append(&mut self.fields(word)),
             }
         }
@@ -52,7 +49,14 @@ impl Walker<'_> {
     /// The name and value that an environment prefix gives.
     pub(super) fn binding(&mut self, raw: &str) -> Option<(String, Word)> {
         let (name, _, value) = split_assignment(raw)?;
-        Some((name.to_owned(), self.string(value)))
+        Some((name.to_owned(), self.value_of(name, value)))
+    }
+
+    fn value_of(&mut self, variable: &str, raw: &str) -> Word {
+        self.assigned = Some(variable.to_owned());
+        let value = self.string(raw);
+        self.assigned = None;
+        value
     }
 
     pub(super) fn assign(&mut self, raw: &str, export: bool) {
@@ -61,7 +65,7 @@ impl Walker<'_> {
         let list = value.strip_prefix('(').and_then(|value| value.strip_suffix(')'));
         let mut new = match list {
             Some(list) => split_words(list).into_iter().flat_map(|word| self.fields(without_key(word))).collect(),
-            None => vec![self.string(value)],
+            None => vec![self.value_of(name, value)],
         };
         if !suffix.is_empty() {
             let old = self.array(name).unwrap_or_default();

@@ -2,35 +2,31 @@
 
 use std::sync::Arc;
 
-use rable::Node;
-
-use super::{COMMAND_COST, Invocation, Walker, redirect};
+use super::status::Status;
+use super::{COMMAND_COST, Invocation, Walker};
 use crate::shell::code;
 use crate::shell::command::{Command, Effect};
 use crate::shell::facts::{self, Launch, Place, Run};
-use crate::shell::syntax::raw;
+use crate::shell::syntax::tree::{Node, Simple};
 use crate::shell::target::{Action, resolve};
 use crate::shell::word::{self, DECODED, FETCHED, SESSION, Word};
 
 type Environment = Vec<(String, Word)>;
 
 impl Walker<'_> {
-    pub(super) fn simple(&mut self, assignments: &[Node], words: &[Node], redirects: &[Node]) {
-        let written = assignments.iter().chain(words).map(|node| raw(node).to_owned());
-        let source = written.chain(redirect::source(redirects)).collect::<Vec<_>>().join(" ");
+    pub(super) fn simple(&mut self, simple: &Simple) {
+        let Simple { assignments, words, redirections: redirects, .. } = simple;
+        let written = assignments.iter().chain(words).cloned();
+        let source = written.chain(redirects.iter().map(ToString::to_string)).collect::<Vec<_>>().join(" ");
         let source: Arc<str> = word::display(&source).into();
-        let first_inner = self.outcome.commands.len();
+        let first_inner = self.commands.len();
         let mut argv = self.arguments(words);
         if argv.first().is_some_and(|name| matches!(&*name.text, "export" | "env" | "eval" | "source" | ".")) {
             self.conceal_reads(first_inner, &mut argv);
         }
         let mut env = Environment::new();
         for assignment in assignments {
-            if argv.is_empty() {
-                self.assign(raw(assignment), false)
-            } else {
-                env.extend(self.binding(raw(assignment)))
-            }
+            if argv.is_empty() { self.assign(assignment, false) } else { env.extend(self.binding(assignment)) }
         }
         let redirections = self.redirections(redirects);
         if matches!(&argv[..], [name] if name.text == "exec") && redirections.input.is_some() {
@@ -38,14 +34,20 @@ impl Walker<'_> {
         }
         self.last_argument = argv.last().cloned();
         self.redirected(redirections, |walker| {
-            let owner = walker.outcome.commands.len();
+            let owner = walker.commands.len();
             if !argv.is_empty() {
                 walker.call(argv, env, &source, true);
             } else if !redirects.is_empty() {
                 walker.nameless(source);
             }
+            let end = walker.commands.len();
+            walker.status = walker.commands.get(owner).map(|command| Status::of(command, end)).unwrap_or_default();
             owner
         });
+    }
+
+    pub(super) fn define(&mut self, name: &str, body: &Arc<Node>) {
+        self.functions.insert(name.to_owned(), Arc::clone(body));
     }
 
     /// `export $(cat .env)` shows no more than `source .env` does.
@@ -55,7 +57,7 @@ impl Walker<'_> {
             // With no program to run, `env` prints what it was given.
             return;
         }
-        let targets = self.outcome.commands[first..].iter_mut().flat_map(|command| &mut command.targets);
+        let targets = self.commands[first..].iter_mut().flat_map(|command| &mut command.targets);
         let reads = targets.filter(|target| target.action == Action::Read).map(|target| target.action = Action::Load);
         if reads.count() > 0 && is_env {
             // What `env` is given from a file are variables, not the program.
@@ -87,15 +89,13 @@ impl Walker<'_> {
             (!self.aliases.is_empty() && (is_direct || is_git)).then(|| self.aliases.remove_entry(&name())).flatten();
         launches.extend(alias.iter().map(|(_, text)| Launch::alias(text, &command)));
         if self.output.is_some() && (launches.is_empty() || command.has_effect(Effect::Network)) {
-            let output =
-                facts::output(&command, self.surroundings, self.files.len() + self.outcome.commands.len(), |file| {
-                    self.content_from(file, &command.cwd)
-                });
+            let output = facts::output(&command, self.surroundings, self.files.len() + self.commands.len(), |file| {
+                self.content_from(file, &command.cwd)
+            });
             self.print(&output);
         }
         self.builtin(&command);
-        let index = self.outcome.commands.len();
-        self.outcome.commands.push(command);
+        let index = self.add(command);
         for launch in launches {
             self.nested(|walker| walker.launch(launch, &env, index));
         }
@@ -142,7 +142,7 @@ impl Walker<'_> {
     fn launch(&mut self, launch: Launch, env: &Environment, parent: usize) {
         let Launch { run, cwd, place, input, in_same_shell, env: own_env } = launch;
         let (source, parent_cwd) = {
-            let parent = &self.outcome.commands[parent];
+            let parent = &self.commands[parent];
             (Arc::clone(&parent.source), parent.cwd.clone())
         };
         let env: Environment = env.iter().cloned().chain(own_env).collect();
@@ -182,7 +182,7 @@ impl Walker<'_> {
                 && command.args.iter().all(|arg| arg.known && !arg.glob)
             {
                 command.add_effect(Effect::SelfSpawn);
-                self.outcome.commands.push(command);
+                self.add(command);
             }
             return;
         }

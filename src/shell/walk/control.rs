@@ -1,133 +1,128 @@
 //! Lists, pipelines, branches and loops.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
-use rable::ast::{ListItem, ListOperator};
-use rable::{Node, NodeKind};
-
 use super::scope::Changes;
+use super::status::Status;
 use super::{COMMAND_COST, Choice, Walker};
-use crate::shell::command::Effect;
-use crate::shell::syntax::raw;
+use crate::shell::command::{Command, Effect};
+use crate::shell::flow::{Outlet, Premise};
+use crate::shell::syntax::tree::{Connector, Node};
 use crate::shell::word::{SOME_NAME, Word};
 
-type Step<'n> = (&'n Node, Option<ListOperator>);
+type Step = (Node, Connector);
 
 impl Walker<'_> {
+    /// Walks the node, and leaves its result in `self.status`.
     pub(super) fn node(&mut self, node: &Node) {
+        self.status = Status::default();
         if !self.spend(COMMAND_COST / 8) {
             return;
         }
-        match &node.kind {
-            NodeKind::Command { assignments, words, redirects } => {
-                self.for_each_choice(|walker| walker.simple(assignments, words, redirects));
-            }
-            NodeKind::List { items } => self.list(&flatten(items)),
-            NodeKind::Pipeline { commands, .. } => self.pipeline(commands),
-            NodeKind::Function { name, body } => {
-                self.work += COMMAND_COST;
-                self.functions.insert(name.clone(), Rc::new((**body).clone()));
-            }
-            NodeKind::Negation { pipeline: inner }
-            | NodeKind::Time { pipeline: inner, .. }
-            | NodeKind::Coproc { command: inner, .. } => self.nested(|walker| walker.node(inner)),
-            NodeKind::If { redirects, .. }
-            | NodeKind::While { redirects, .. }
-            | NodeKind::Until { redirects, .. }
-            | NodeKind::For { redirects, .. }
-            | NodeKind::ForArith { redirects, .. }
-            | NodeKind::Select { redirects, .. }
-            | NodeKind::Case { redirects, .. }
-            | NodeKind::Subshell { redirects, .. }
-            | NodeKind::BraceGroup { redirects, .. }
-            | NodeKind::ArithmeticCommand { redirects, .. }
-            | NodeKind::ConditionalExpr { redirects, .. } => {
-                self.nested(|walker| walker.redirected_group(redirects, |walker| walker.compound(node)));
-            }
-            _ => {}
+        match node {
+            Node::Simple(simple) => self.for_each_choice(|walker| walker.simple(simple)),
+            Node::List(steps) => self.list(steps),
+            Node::Pipeline(commands) => self.pipeline(commands),
+            Node::Function { name, body } => self.define(name, body),
+            Node::Redirected { body, redirections } => self.redirected_group(redirections, body),
+            _ => self.nested(|walker| walker.compound(node)),
         }
     }
 
     fn compound(&mut self, node: &Node) {
-        match &node.kind {
-            NodeKind::If { .. } => self.conditional(node),
-            NodeKind::While { condition, body, .. } | NodeKind::Until { condition, body, .. } => {
-                self.node(condition);
-                if spawns_forever(node)
-                    && let Some(command) = self.outcome.commands.last_mut()
-                {
-                    command.add_effect(Effect::SelfSpawn);
-                    command.source = "while true; do … & done".into();
-                }
-                self.perhaps(|walker| walker.node(body));
+        match node {
+            Node::Not(inner) => {
+                self.node(inner);
+                self.status = std::mem::take(&mut self.status).negated();
             }
-            NodeKind::For { var, words, body, .. } | NodeKind::Select { var, words, body, .. } => {
-                let items = words.iter().flatten().flat_map(|word| self.fields(raw(word))).collect();
-                self.each(var, items, body);
+            Node::Group(body) => self.node(body),
+            Node::Subshell(body) => {
+                self.subshell(|walker| walker.node(body));
+                self.status.leaves = false;
             }
-            NodeKind::ForArith { init, cond, incr, body, .. } => {
-                [init, cond, incr].into_iter().for_each(|expression| self.arithmetic(expression));
-                self.perhaps(|walker| walker.node(body));
+            Node::Arithmetic(expression) => {
+                self.arithmetic(expression);
+                let constant = expression.trim().parse::<i64>().ok().map(|number| number != 0);
+                self.status = Status { constant, is_test: true, ..Status::default() };
             }
-            NodeKind::Case { word, patterns, .. } => {
-                self.string(raw(word));
-                let mut branches = vec![Changes::new()];
-                for arm in patterns {
-                    arm.patterns.iter().for_each(|pattern| drop(self.string(raw(pattern))));
-                    branches.extend(arm.body.as_ref().map(|body| self.branch(|walker| walker.node(body))));
-                }
-                if patterns.last().is_some_and(|arm| arm.patterns.iter().any(|pattern| raw(pattern) == "*")) {
-                    branches.remove(0);
-                }
-                self.scope.merge(&branches);
+            Node::Test(words) => {
+                let words: Vec<Word> = words.iter().map(|word| self.string(word)).collect();
+                self.status = Status::of_test(&words, &self.cwd());
             }
-            NodeKind::Subshell { body, .. } => self.subshell(|walker| walker.node(body)),
-            NodeKind::BraceGroup { body, .. } => self.node(body),
-            NodeKind::ArithmeticCommand { raw_content, .. } => self.arithmetic(raw_content),
-            NodeKind::ConditionalExpr { body, .. } => self.test(body),
-            _ => {}
+            Node::If { arms, otherwise } => self.conditional(arms, otherwise),
+            _ => {
+                self.within(|walker| match node {
+                    Node::While { condition, body } => walker.repeat(condition, body),
+                    Node::For { variable, items, body } => walker.each(variable, items, body),
+                    Node::Case { subject, arms } => walker.case(subject, arms),
+                    _ => {}
+                });
+                self.status = Status::default();
+            }
         }
     }
 
-    /// An `if` with all its `elif`s, which the parser nests.
-    fn conditional(&mut self, node: &Node) {
-        let (mut branches, mut next) = (Vec::new(), Some(node));
-        while let Some(NodeKind::If { condition, then_body, else_body, redirects }) = next.map(|next| &next.kind) {
-            if !branches.is_empty() && !redirects.is_empty() {
-                break;
+    fn conditional(&mut self, arms: &[(Node, Node)], otherwise: &Node) {
+        let (mut branches, mut after) = (Vec::new(), Vec::new());
+        self.within(|walker| {
+            for (index, (condition, body)) in arms.iter().enumerate() {
+                walker.node(condition);
+                let status = std::mem::take(&mut walker.status);
+                (walker.flow.connector, walker.flow.is_conditional) = (Connector::Sequence, true);
+                branches.push(walker.branch_if(&status.if_true, |walker| walker.node(body)));
+                walker.flow.assume(&status.if_false);
+                if index == 0 {
+                    after = if walker.status.leaves { status.if_false } else { Vec::new() };
+                }
             }
-            self.node(condition);
-            branches.push(self.branch(|walker| walker.node(then_body)));
-            next = else_body.as_deref();
+            branches.push(walker.branch(|walker| walker.node(otherwise)));
+        });
+        self.scope.merge(&branches);
+        // After `if ! cd app; then exit; fi`, the condition was false.
+        self.flow.assume(&after);
+        self.status = Status::default();
+    }
+
+    fn case(&mut self, subject: &str, arms: &[(Vec<String>, Node)]) {
+        self.string(subject);
+        let has_default = arms.last().is_some_and(|(patterns, _)| patterns.iter().any(|pattern| pattern == "*"));
+        let mut branches = Vec::from_iter((!has_default).then(Changes::new));
+        for (patterns, body) in arms {
+            patterns.iter().for_each(|pattern| drop(self.string(pattern)));
+            branches.push(self.branch_if(&[], |walker| walker.node(body)));
         }
-        branches.push(self.branch(|walker| next.into_iter().for_each(|body| walker.node(body))));
         self.scope.merge(&branches);
     }
 
-    fn each(&mut self, name: &str, items: Vec<Word>, body: &Node) {
+    fn repeat(&mut self, condition: &Node, body: &Node) {
+        self.flow.in_loop = true;
+        self.node(condition);
+        let (status, first) = (std::mem::take(&mut self.status), self.commands.len());
+        self.flow.connector = Connector::Sequence;
+        let changes = self.branch_if(&status.if_true, |walker| walker.node(body));
+        self.scope.merge(&[changes, Changes::new()]);
+
+        // An endless loop piles up its background jobs, unless something in it waits, takes time or leaves.
+        let is_job = |command: &Command| command.flow.jobs > self.flow.jobs;
+        let is_instant = |command: &Command| {
+            matches!(command.name(), "" | ":" | "true" | "echo" | "printf" | "disown" | "let" | "test" | "[")
+        };
+        let commands = &mut self.commands[first..];
+        if status.constant == Some(true) && commands.iter().all(|command| is_job(command) || is_instant(command)) {
+            commands.iter_mut().filter(|it| is_job(it)).take(1).for_each(|job| job.add_effect(Effect::SelfSpawn));
+        }
+    }
+
+    fn each(&mut self, name: &str, items: &[String], body: &Node) {
+        let items: Vec<Word> = items.iter().flat_map(|item| self.fields(item)).collect();
+        self.flow.in_loop = true;
         for item in items {
             let is_last = !self.has_spare_work();
             self.scope.set(name, if is_last { Word::unknown() } else { item });
             self.node(body);
+            self.flow.connector = Connector::Sequence;
             if is_last {
                 break;
-            }
-        }
-    }
-
-    /// The words of `[[ ... ]]`, for the substitutions in them.
-    fn test(&mut self, expression: &Node) {
-        let mut pending = vec![expression];
-        while let Some(node) = pending.pop() {
-            match &node.kind {
-                NodeKind::UnaryTest { operand, .. }
-                | NodeKind::CondNot { operand }
-                | NodeKind::CondParen { inner: operand } => pending.push(operand),
-                NodeKind::BinaryTest { left, right, .. }
-                | NodeKind::CondAnd { left, right }
-                | NodeKind::CondOr { left, right } => pending.extend([&**right, left]),
-                _ => drop(self.string(raw(node))),
             }
         }
     }
@@ -143,40 +138,84 @@ impl Walker<'_> {
     }
 
     fn list(&mut self, steps: &[Step]) {
-        for chain in steps.split_inclusive(|(_, next)| !matches!(next, Some(ListOperator::And | ListOperator::Or))) {
-            if let Some((_, Some(ListOperator::Background))) = chain.last() {
-                self.forked(|walker| walker.chain(chain));
-            } else {
-                self.chain(chain);
+        self.within(|walker| {
+            for chain in steps.split_inclusive(|(_, next)| !matches!(next, Connector::And | Connector::Or)) {
+                let next = chain[chain.len() - 1].1;
+                if next == Connector::Background {
+                    walker.within(|walker| {
+                        walker.flow.jobs += 1;
+                        walker.forked(|walker| walker.chain(chain));
+                    });
+                    walker.status = Status::default();
+                } else {
+                    walker.chain(chain);
+                }
+                walker.flow.connector = next;
             }
-        }
+        });
     }
 
     /// Commands joined by `&&` and `||`. They are taken to succeed, so only what follows a test or an `||`
-    /// may or may not run.
+    /// may or may not change the variables.
     fn chain(&mut self, steps: &[Step]) {
-        let is_doubtful = |(node, next): &Step| *next == Some(ListOperator::Or) || is_test(node);
-        let (certain, doubtful) = steps.split_at(steps.iter().position(is_doubtful).map_or(steps.len(), |at| at + 1));
-        certain.iter().for_each(|(node, _)| self.node(node));
-        let mut branches = Vec::new();
-        for run in doubtful.split_inclusive(|(_, next)| *next == Some(ListOperator::Or)) {
-            branches.push(self.branch(|walker| run.iter().for_each(|(node, _)| walker.node(node))));
+        self.node(&steps[0].0);
+        let (mut status, mut after) = (std::mem::take(&mut self.status), Vec::new());
+        // The runs of commands that may be skipped, and where the open one starts.
+        let (mut branches, mut open, mut is_either_or) = (Vec::new(), None, false);
+        let mut follows_test = status.is_test;
+        for [(_, connector), (node, _)] in steps.array_windows() {
+            if *connector == Connector::Or || follows_test && open.is_none() {
+                is_either_or |= open.is_none() && *connector == Connector::And;
+                branches.extend(open.map(|mark| self.scope.undo(mark)));
+                open = Some(self.scope.mark());
+            }
+            self.within(|walker| {
+                (walker.flow.connector, walker.flow.is_conditional) = (*connector, true);
+                walker.flow.assume(status.premises(*connector));
+                walker.node(node);
+            });
+            let next = std::mem::take(&mut self.status);
+            if next.leaves {
+                // What follows `cd app || exit` only runs if `cd` has succeeded.
+                after = if *connector == Connector::Or { status.if_true.clone() } else { status.if_false.clone() };
+            }
+            follows_test = next.is_test;
+            status = status.then(*connector, next);
         }
-        let is_either_or = branches.len() > 1 && certain.last().is_some_and(|step| step.1 == Some(ListOperator::And));
-        if !branches.is_empty() {
-            branches.extend((!is_either_or).then(Changes::new));
+        if let Some(mark) = open {
+            branches.push(self.scope.undo(mark));
+            branches.extend((!is_either_or || branches.len() == 1).then(Changes::new));
             self.scope.merge(&branches);
         }
+        self.flow.assume(&after);
+        self.status = status;
     }
 
     fn pipeline(&mut self, commands: &[Node]) {
         let Some((last, leading)) = commands.split_last() else { return };
-        let mut input = self.input.clone();
+        const NEXT_STAGE: Outlet = Outlet::Pipe(usize::MAX);
+        let (mut input, connector) = (self.input.clone(), self.flow.connector);
+        let output = std::mem::replace(&mut self.flow.output, NEXT_STAGE);
         for command in leading {
+            let first = self.commands.len();
             let stage = |walker: &mut Self| walker.forked(|walker| walker.node(command));
             input = Some(Arc::new(self.capture(|walker| walker.with_input(input, stage))));
+            let next = Outlet::Pipe(self.commands.len());
+            let piped = self.commands[first..].iter_mut().filter(|command| command.flow.output == NEXT_STAGE);
+            piped.for_each(|command| command.flow.output = next.clone());
+            self.flow.connector = Connector::Pipe;
         }
+        self.flow.output = output;
         self.with_input(input, |walker| walker.forked(|walker| walker.node(last)));
+        self.flow.connector = connector;
+        self.status.leaves = false;
+    }
+
+    /// Walks, then puts the flow back as it was.
+    pub(super) fn within(&mut self, walk: impl FnOnce(&mut Self)) {
+        let outer = self.flow.clone();
+        walk(self);
+        self.flow = outer;
     }
 
     fn forked(&mut self, walk: impl FnOnce(&mut Self)) {
@@ -187,13 +226,16 @@ impl Walker<'_> {
 
     fn branch(&mut self, walk: impl FnOnce(&mut Self)) -> Changes {
         let mark = self.scope.mark();
-        self.until_exit(walk);
+        self.within(|walker| walker.until_exit(walk));
         self.scope.undo(mark)
     }
 
-    fn perhaps(&mut self, walk: impl FnOnce(&mut Self)) {
-        let changes = self.branch(walk);
-        self.scope.merge(&[changes, Changes::new()]);
+    fn branch_if(&mut self, premises: &[Premise], walk: impl FnOnce(&mut Self)) -> Changes {
+        self.branch(|walker| {
+            walker.flow.is_conditional = true;
+            walker.flow.assume(premises);
+            walk(walker);
+        })
     }
 
     /// Walks once, and again for each further value that a variable it used may have.
@@ -209,42 +251,8 @@ impl Walker<'_> {
                 branches.push(self.branch(&walk));
             }
             self.scope.merge(&branches);
+            self.status.constant = None;
         }
         self.choice = outer;
-    }
-}
-
-/// The commands of a list in order, each with the operator after it. The parser nests them to the left.
-fn flatten(items: &[ListItem]) -> Vec<Step<'_>> {
-    let mut pending: Vec<Step> = items.iter().rev().map(|item| (&item.command, item.operator)).collect();
-    let mut steps = Vec::new();
-    while let Some((node, after)) = pending.pop() {
-        if let NodeKind::List { items } = &node.kind {
-            let last = pending.len();
-            pending.extend(items.iter().rev().map(|item| (&item.command, item.operator)));
-            if let Some((_, operator)) = pending.get_mut(last) {
-                *operator = operator.or(after);
-            }
-        } else {
-            steps.push((node, after));
-        }
-    }
-    steps
-}
-
-/// An endless loop that only starts background jobs.
-fn spawns_forever(node: &Node) -> bool {
-    let NodeKind::While { condition, body, .. } = &node.kind else { return false };
-    let (NodeKind::Command { words, .. }, NodeKind::List { items }) = (&condition.kind, &body.kind) else {
-        return false;
-    };
-    matches!(&words[..], [word] if matches!(raw(word), "true" | ":"))
-        && flatten(items).iter().all(|(_, next)| *next == Some(ListOperator::Background))
-}
-
-fn is_test(node: &Node) -> bool {
-    match &node.kind {
-        NodeKind::Command { words, .. } => words.first().is_some_and(|word| matches!(raw(word), "[" | "test")),
-        kind => matches!(kind, NodeKind::ConditionalExpr { .. } | NodeKind::ArithmeticCommand { .. }),
     }
 }

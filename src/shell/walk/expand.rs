@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Walker;
 use crate::base::paths;
 use crate::shell::MAX_COMMAND_BYTES;
+use crate::shell::flow::Outlet;
 use crate::shell::syntax::braces::{self, CLOSE, COMMA, OPEN, WILDCARD};
 use crate::shell::syntax::pieces::{Piece, Pieces, Quoting};
 use crate::shell::word::{SOME_NAME, UNKNOWN, Word, has_marks};
@@ -156,7 +157,12 @@ impl Walker<'_> {
     }
 
     fn output_of(&mut self, script: &str) -> Word {
-        self.capture(|walker| walker.subscript(script))
+        let outer = std::mem::replace(&mut self.flow.output, Outlet::Captured(self.assigned.take()));
+        let output = self.capture(|walker| walker.subscript(script));
+        if let Outlet::Captured(variable) = std::mem::replace(&mut self.flow.output, outer) {
+            self.assigned = variable;
+        }
+        output
     }
 
     fn substitute(&mut self, script: &str) -> Word {

@@ -76,7 +76,7 @@ impl Walker<'_> {
             self.files.insert(facts::on_path(name), Arc::clone(&whole));
         }
         self.files.insert(target.path.clone(), whole);
-        target.content = Some(content);
+        (target.content, target.appends) = (Some(content), appends);
     }
 
     /// Notes what the command reads from earlier writes, and what its own writes leave.

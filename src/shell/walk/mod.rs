@@ -8,16 +8,17 @@ mod files;
 mod parameter;
 mod redirect;
 mod scope;
+mod status;
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 use std::sync::Arc;
 
-use rable::Node;
-
 use self::scope::{Saved, ShellState};
+use self::status::Status;
 use super::command::Command;
 use super::facts::Place;
+use super::flow::Flow;
+use super::syntax::tree::Node;
 use super::word::Word;
 use super::{MAX_COMMAND_BYTES, MAX_NESTING, Problem, Surroundings, syntax};
 
@@ -26,21 +27,13 @@ const COMMAND_COST: usize = 256;
 /// What loops, functions and variables may add to the work of reading the text once.
 const SPARE_WORK: usize = 16 << 20;
 
-pub struct Walked {
-    pub commands: Vec<Command>,
-    pub problem: Option<Problem>,
-    /// The walk gave up, and must be repeated on a thread with this many bytes of stack.
-    pub needs_stack: Option<usize>,
-}
-
 struct Walker<'a> {
     surroundings: &'a Surroundings<'a>,
-    outcome: Walked,
-    /// 0 on an ordinary stack.
-    stack_bytes: usize,
+    commands: Vec<Command>,
+    problem: Option<Problem>,
     rereads_left: usize,
     scope: ShellState,
-    functions: BTreeMap<String, Rc<Node>>,
+    functions: BTreeMap<String, Arc<Node>>,
     aliases: BTreeMap<String, String>,
     calls: Vec<Invocation>,
     /// The latest names to be exported.
@@ -55,9 +48,14 @@ struct Walker<'a> {
     /// The bodies of `>(...)` in the current command, which wait for its output.
     consumers: Vec<String>,
     traps: Vec<String>,
+    /// The variable whose value is being expanded.
+    assigned: Option<String>,
     /// `$_`
     last_argument: Option<Word>,
     place: Place,
+    flow: Flow,
+    /// That of the node that was walked last.
+    status: Status,
     choice: Choice,
     depth: usize,
     /// How many pipelines and background jobs enclose the current command.
@@ -81,11 +79,11 @@ struct Choice {
     count: usize,
 }
 
-pub fn run(text: &str, surroundings: &Surroundings, stack_bytes: usize) -> Walked {
+pub fn run(text: &str, surroundings: &Surroundings) -> (Vec<Command>, Option<Problem>) {
     let mut walker = Walker {
         surroundings,
-        outcome: Walked { commands: Vec::new(), problem: None, needs_stack: None },
-        stack_bytes,
+        commands: Vec::new(),
+        problem: None,
         rereads_left: syntax::MAX_REREAD_BYTES,
         scope: ShellState::default(),
         functions: BTreeMap::new(),
@@ -98,8 +96,11 @@ pub fn run(text: &str, surroundings: &Surroundings, stack_bytes: usize) -> Walke
         output: None,
         consumers: Vec::new(),
         traps: Vec::new(),
+        assigned: None,
         last_argument: None,
         place: Place::Here,
+        flow: Flow::default(),
+        status: Status::default(),
         choice: Choice::default(),
         depth: 0,
         forks: 0,
@@ -108,22 +109,17 @@ pub fn run(text: &str, surroundings: &Surroundings, stack_bytes: usize) -> Walke
     };
     walker.scope.export("PWD", Word::new(surroundings.cwd));
     walker.script(text);
-    for (index, command) in walker.outcome.commands.iter_mut().enumerate() {
-        command.index = index;
-        command.note_targets(surroundings);
-    }
-    walker.outcome
+    walker.commands.iter_mut().for_each(|command| command.note_targets(surroundings));
+    (walker.commands, walker.problem)
 }
 
 impl Walker<'_> {
     fn script(&mut self, text: &str) {
-        let needed = syntax::stack_for(text).filter(|bytes| *bytes > self.stack_bytes);
-        self.outcome.needs_stack = self.outcome.needs_stack.max(needed);
         if !self.spend(text.len() * 4) {
             return;
         }
-        let (nodes, problem) = syntax::parse(text, &mut self.rereads_left);
-        self.until_exit(|walker| nodes.iter().for_each(|node| walker.node(node)));
+        let (tree, problem) = syntax::parse(text, &mut self.rereads_left);
+        self.until_exit(|walker| walker.node(&tree));
         if let Some(problem) = problem {
             self.report(problem);
         }
@@ -131,8 +127,8 @@ impl Walker<'_> {
 
     /// Keeps the first problem, or the first limit.
     fn report(&mut self, problem: Problem) {
-        if matches!((&self.outcome.problem, &problem), (None, _) | (Some(Problem::Syntax(_)), Problem::Limit(_))) {
-            self.outcome.problem = Some(problem);
+        if matches!((&self.problem, &problem), (None, _) | (Some(Problem::Syntax(_)), Problem::Limit(_))) {
+            self.problem = Some(problem);
         }
     }
 
@@ -142,7 +138,7 @@ impl Walker<'_> {
         if self.work > self.max_work {
             self.report(Problem::Limit("the command expands to more than can be checked".to_owned()));
         }
-        self.work <= self.max_work && self.outcome.needs_stack.is_none()
+        self.work <= self.max_work
     }
 
     /// Whether there is work to spare for detail, such as each turn of a loop.
@@ -196,6 +192,13 @@ impl Walker<'_> {
         let outer = std::mem::replace(&mut self.input, input);
         walk(self);
         self.input = outer;
+    }
+
+    /// Lists a command, and gives its index.
+    fn add(&mut self, mut command: Command) -> usize {
+        (command.index, command.flow) = (self.commands.len(), self.flow.clone());
+        self.commands.push(command);
+        self.commands.len() - 1
     }
 
     fn cwd(&mut self) -> Word {

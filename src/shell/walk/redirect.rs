@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use rable::{Node, NodeKind};
-
 use super::Walker;
 use super::expand::CONSUMER;
 use crate::shell::command::{Command, Effect, Redirect};
-use crate::shell::syntax::raw;
+use crate::shell::facts;
+use crate::shell::flow::Outlet;
+use crate::shell::syntax::tree::{Heredoc, Node, Redirection};
 use crate::shell::target::{Access, Action};
 use crate::shell::word::{FETCHED, SESSION, Word};
-use crate::shell::{Problem, facts};
 
 /// The redirections of one command, worked out.
 #[derive(Default)]
@@ -27,6 +26,8 @@ enum Sink {
     /// An index into the targets, and whether the file is appended to.
     File(usize, bool),
     Consumer,
+    /// Another stream, such as standard error.
+    Stream,
     Nowhere,
 }
 
@@ -35,36 +36,17 @@ fn socket() -> Arc<Word> {
     Arc::new(Word::new(format!("{FETCHED}{SESSION}")))
 }
 
-/// The redirections as written.
-pub(super) fn source(nodes: &[Node]) -> impl Iterator<Item = String> {
-    nodes.iter().filter_map(|node| match &node.kind {
-        NodeKind::Redirect { op, target, fd, .. } => {
-            let descriptor = if *fd >= 0 { fd.to_string() } else { String::new() };
-            let gap = if op.contains('&') && !op.starts_with('&') { "" } else { " " };
-            Some(format!("{descriptor}{op}{gap}{}", if op.ends_with('-') { "" } else { raw(target) }))
-        }
-        NodeKind::HereDoc { delimiter, .. } => Some(format!("<<{delimiter}")),
-        _ => None,
-    })
-}
-
 impl Walker<'_> {
-    pub(super) fn redirections(&mut self, nodes: &[Node]) -> Redirections {
+    pub(super) fn redirections(&mut self, written: &[Redirection]) -> Redirections {
         let mut all = Redirections::default();
-        for node in nodes {
-            let (operator, descriptor, word) = match &node.kind {
-                NodeKind::HereDoc { content, quoted: true, fd, .. } => ("<<", *fd, Word::new(content)),
-                NodeKind::HereDoc { content, fd, .. } => ("<<", *fd, self.heredoc(content)),
-                // The parser takes a line break for the name of a file, and the next line for arguments.
-                NodeKind::Redirect { op, target, .. } if raw(target).starts_with(['\n', ';', '|', ')']) => {
-                    self.report(Problem::Syntax(format!("`{op}` is not followed by a file")));
-                    continue;
-                }
-                NodeKind::Redirect { op, target, fd, .. } if op == "<<<" => ("<<<", *fd, self.string(raw(target))),
-                NodeKind::Redirect { op, target, fd, .. } => (&**op, *fd, Word::join(&self.fields(raw(target)), " ")),
-                _ => continue,
+        for Redirection { descriptor, operator, word, heredoc } in written {
+            let word = match heredoc {
+                Some(Heredoc { body, expands: false }) => Word::new(body),
+                Some(Heredoc { body, .. }) => self.heredoc(body),
+                None if operator == "<<<" => self.string(word),
+                None => Word::join(&self.fields(word), " "),
             };
-            let descriptor = if descriptor >= 0 { descriptor } else { i32::from(!operator.starts_with('<')) };
+            let descriptor = descriptor.unwrap_or(i32::from(!operator.starts_with('<')));
             let target = if operator.starts_with("<<") { Word::new("") } else { word.clone() };
             self.redirect(&mut all, operator, descriptor, word);
             all.list.push(Redirect { descriptor, operator: operator.to_owned(), target });
@@ -83,7 +65,7 @@ impl Walker<'_> {
             Some(socket())
         } else if is_duplicate || operator.ends_with('-') || word.text == "-" {
             if descriptor == 1 && word.text != "1" {
-                all.output = Some(Sink::Nowhere);
+                all.output = Some(if is_duplicate { Sink::Stream } else { Sink::Nowhere });
             }
             self.variable(&format!("&{}", word.text)).map(Arc::new)
         } else if operator.starts_with('<') {
@@ -91,12 +73,14 @@ impl Walker<'_> {
             all.targets.extend(self.target(if operator == "<>" { Action::Write } else { Action::Read }, &word));
             Some(content)
         } else {
-            let target = self.target(Action::Write, &word);
+            let appends = operator.ends_with(">>");
+            let target = self.target(Action::Write, &word).map(|target| Access { appends, ..target });
             if descriptor == 1 {
                 all.output = Some(match target {
-                    Some(_) => Sink::File(all.targets.len(), operator.ends_with(">>")),
+                    Some(_) => Sink::File(all.targets.len(), appends),
                     None if word.text == CONSUMER => Sink::Consumer,
-                    None => Sink::Nowhere,
+                    None if word.text == "/dev/null" => Sink::Nowhere,
+                    None => Sink::Stream,
                 });
             }
             all.targets.extend(target);
@@ -121,11 +105,19 @@ impl Walker<'_> {
         if all.output.is_none() && consumers.is_empty() {
             run(self);
         } else {
+            let outlet = match all.output {
+                Some(Sink::File(index, _)) => Outlet::File(all.targets[index].path.clone()),
+                Some(Sink::Consumer | Sink::Stream) => Outlet::Shown,
+                Some(Sink::Nowhere) => Outlet::Nowhere,
+                None => self.flow.output.clone(),
+            };
+            let outer = std::mem::replace(&mut self.flow.output, outlet);
             let output = Arc::new(self.capture(run));
+            self.flow.output = outer;
             match all.output {
                 Some(Sink::File(index, appends)) => self.store(&mut all.targets[index], Arc::clone(&output), appends),
                 None => self.print(&output),
-                Some(Sink::Consumer | Sink::Nowhere) => {}
+                Some(Sink::Consumer | Sink::Stream | Sink::Nowhere) => {}
             }
             for script in consumers {
                 self.with_input(Some(Arc::clone(&output)), |walker| walker.subscript(&script));
@@ -133,7 +125,7 @@ impl Walker<'_> {
         }
         let linked: Vec<Access> = all.targets.iter().filter_map(|target| self.behind_new_link(target)).collect();
         all.targets.extend(linked);
-        if let Some(command) = self.outcome.commands.get_mut(owner).filter(|_| !all.list.is_empty()) {
+        if let Some(command) = self.commands.get_mut(owner).filter(|_| !all.list.is_empty()) {
             if all.uses_socket {
                 command.add_effect(Effect::Network);
             }
@@ -148,21 +140,17 @@ impl Walker<'_> {
     }
 
     /// Walks a compound command. Its redirections are listed as a command with no name.
-    pub(super) fn redirected_group(&mut self, nodes: &[Node], walk: impl FnOnce(&mut Self)) {
-        if nodes.is_empty() {
-            return walk(self);
-        }
-        let all = self.redirections(nodes);
+    pub(super) fn redirected_group(&mut self, written: &[Redirection], body: &Node) {
+        let all = self.redirections(written);
         self.redirected(all, |walker| {
-            let owner = walker.nameless(source(nodes).collect::<Vec<_>>().join(" ").into());
-            walk(walker);
+            let owner = walker.nameless(Vec::from_iter(written.iter().map(ToString::to_string)).join(" ").into());
+            walker.node(body);
             owner
         });
     }
 
     pub(super) fn nameless(&mut self, source: Arc<str>) -> usize {
         let command = Command::new(Word::new(""), Vec::new(), self.cwd(), source);
-        self.outcome.commands.push(command);
-        self.outcome.commands.len() - 1
+        self.add(command)
     }
 }

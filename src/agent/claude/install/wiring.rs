@@ -4,7 +4,7 @@ use super::settings::is_rhook;
 use super::{Handler, find_program};
 use crate::catalog::{Catalog, Script};
 use crate::env::world::World;
-use crate::shell::{self, Surroundings};
+use crate::shell::{self, NoDisk, Surroundings};
 use std::rc::Rc;
 
 pub struct Wiring {
@@ -50,7 +50,7 @@ fn argv(world: &World, handler: &Handler) -> Option<Vec<String>> {
     let line = format!("CLAUDE_PROJECT_DIR={}\n{line}", crate::base::text::shell_quote(cwd));
     let analysis = shell::analyse(
         &line,
-        &Surroundings { cwd, home, temp: &world.temp_dir, project: world.project_dir(), repository_root: |_| None },
+        &Surroundings { cwd, home, temp: &world.temp_dir, project: world.project_dir(), disk: &NoDisk },
     );
     let command = analysis.commands.iter().find(|command| command.name() == "rhook" && command.program.known)?;
     let words = [&command.program].into_iter().chain(&command.args).filter(|word| word.known);

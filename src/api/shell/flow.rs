@@ -1,0 +1,109 @@
+//! Where a command stands among the others.
+
+use super::Command;
+use crate::base::paths;
+use crate::shell::{FileLine, Outlet};
+use rhai::Map;
+use rhai::plugin::*;
+
+/// A command knows where it is written and how it is joined to the others, so a script needs no regex over the line.
+#[export_module(manifest)]
+pub mod natives {
+    /// How it is joined to the command before: `&&`, `||`, `|`, `&`, `;` (also for a line break), or `""` for the
+    /// first. What a wrapper or a substitution runs has the connector of the command that holds it.
+    ///
+    /// ```rhai
+    /// // on: make && make test | tail; date
+    /// assert_eq(commands().map(|cmd| cmd.connector), ["", "&&", "|", ";"]);
+    /// ```
+    #[rhai_fn(get = "connector", pure)]
+    pub fn connector(cmd: &mut Command) -> ImmutableString {
+        cmd.flow.connector.symbol().into()
+    }
+
+    /// Whether it runs in a background job, which `&` starts.
+    ///
+    /// ```rhai
+    /// // on: npm run dev & echo "a & b"
+    /// assert(commands("npm")[0].is_background && !commands("echo")[0].is_background);
+    /// ```
+    #[rhai_fn(get = "is_background", pure)]
+    pub fn is_background(cmd: &mut Command) -> bool {
+        cmd.flow.is_background()
+    }
+
+    /// Whether it stands in a loop.
+    ///
+    /// ```rhai
+    /// // on: while sleep 5; do make; done; date
+    /// assert(commands("make")[0].in_loop && !commands("date")[0].in_loop);
+    /// ```
+    #[rhai_fn(get = "in_loop", pure)]
+    pub fn in_loop(cmd: &mut Command) -> bool {
+        cmd.flow.in_loop
+    }
+
+    /// Whether it may be skipped: it follows `&&` or `||`, or stands in an `if`, a `case` or a `while`.
+    ///
+    /// ```rhai
+    /// // on: if make; then date; fi; ls
+    /// assert_eq(commands().map(|cmd| cmd.is_conditional), [false, true, false]);
+    /// ```
+    #[rhai_fn(get = "is_conditional", pure)]
+    pub fn is_conditional(cmd: &mut Command) -> bool {
+        cmd.flow.is_conditional
+    }
+
+    /// Whether it only runs if an earlier command has succeeded: after `&&`, in the `then` of an `if`, or after
+    /// `|| exit`.
+    ///
+    /// ```rhai
+    /// // on: cd web || exit; date; make
+    /// let make = commands("make")[0];
+    /// assert(make.depends_on(commands("cd")[0]) && !make.depends_on(commands("date")[0]));
+    /// ```
+    #[rhai_fn(pure)]
+    pub fn depends_on(cmd: &mut Command, earlier: Command) -> bool {
+        cmd.flow.depends_on(earlier.index)
+    }
+
+    /// Whether it only runs if a test such as `[ -f path ]` finds nothing at the path.
+    ///
+    /// ```rhai
+    /// // on: [ -f app.toml ] || touch app.toml
+    /// assert(commands("touch")[0].only_if_missing("app.toml"));
+    /// ```
+    #[rhai_fn(pure)]
+    pub fn only_if_missing(cmd: &mut Command, path: &str) -> bool {
+        cmd.flow.only_if_missing(&paths::join(&cmd.cwd.text, path))
+    }
+
+    /// Where what it prints ends up: `shown`, `pipe`, `captured` by a substitution, `file` or `nowhere`.
+    ///
+    /// ```rhai
+    /// // on: ls | wc -l > count.txt; echo "$(date)" >&2
+    /// assert_eq(commands().map(|cmd| cmd.output), ["pipe", "file", "captured", "shown"]);
+    /// ```
+    #[rhai_fn(get = "output", pure)]
+    pub fn output(cmd: &mut Command) -> ImmutableString {
+        let name = match cmd.flow.output {
+            Outlet::Shown => "shown",
+            Outlet::Pipe(_) => "pipe",
+            Outlet::Captured(_) => "captured",
+            Outlet::File(_) => "file",
+            Outlet::Nowhere => "nowhere",
+        };
+        name.into()
+    }
+
+    /// `()` if the call itself spells the command out, and `#{ file, line }` if it stands in a script on disk.
+    ///
+    /// ```rhai
+    /// assert(commands()[0].origin == ());
+    /// ```
+    #[rhai_fn(get = "origin", pure)]
+    pub fn origin(cmd: &mut Command) -> Dynamic {
+        let Some(FileLine { file, line }) = &cmd.flow.origin else { return Dynamic::UNIT };
+        Map::from([("file".into(), (&**file).into()), ("line".into(), Dynamic::from_int(*line as i64))]).into()
+    }
+}
