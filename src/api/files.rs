@@ -8,7 +8,6 @@ use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::fs;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::os::unix::fs::MetadataExt;
 
 const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -129,7 +128,15 @@ pub mod natives {
                 ("is_file".into(), file.is_file().into()),
                 ("is_dir".into(), file.is_dir().into()),
                 ("size".into(), (file.len() as i64).into()),
-                ("modified".into(), file.mtime().into()),
+                (
+                    "modified".into(),
+                    file.modified()
+                        .ok()
+                        .and_then(|time| jiff::Timestamp::try_from(time).ok())
+                        .unwrap_or_default()
+                        .as_second()
+                        .into(),
+                ),
             ])
         }))
     }

@@ -1,6 +1,5 @@
 use super::Fallible;
 use super::values::{self, or_unit, texts};
-use crate::base::paths;
 use crate::host::{self, Call};
 use crate::sys::process::{Finished, Program};
 use rhai::plugin::*;
@@ -8,7 +7,6 @@ use rhai::{Array, Map};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant};
 
 /// Left on the hook's clock when its program is ended, so that the script can say what happened.
@@ -141,11 +139,6 @@ pub mod natives {
         if run.site().effects.is_stubbed(name) {
             return name.into();
         }
-        let path = run.site().world.var("PATH").unwrap_or_default();
-        let mut candidates = path.split(':').filter(|dir| dir.starts_with('/')).map(|dir| paths::join(dir, name));
-        or_unit(
-            candidates
-                .find(|path| std::fs::metadata(path).is_ok_and(|file| file.is_file() && file.mode() & 0o111 != 0)),
-        )
+        or_unit(crate::sys::process::find(name, &run.site().world.var("PATH").unwrap_or_default()))
     }
 }

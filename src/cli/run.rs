@@ -11,9 +11,7 @@ use crate::runtime::{RUNNER, Runner, Selection, fail_closed, log};
 use crate::sys::failsafe::{self, Reply};
 use anyhow::anyhow;
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::IsTerminal;
-use std::os::fd::FromRawFd;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
@@ -56,9 +54,8 @@ pub fn main(args: Result<Args, clap::Error>) -> ! {
     let _ = catch_unwind(AssertUnwindSafe(|| {
         let cause = format!("no whole event arrived: {}", failsafe::CAUSE);
         failsafe::prepare(Claude::unreadable(&Unreadable { cause, name: None }), PATIENCE);
-        // SAFETY: nothing else reads stdin. Going round its buffer saves a copy.
-        let stdin = std::mem::ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDIN_FILENO) });
-        let event = claude::read_event(&*stdin).unwrap_or_else(|fault| failsafe::finish(&Claude::unreadable(&fault)));
+        let event = claude::read_event(&*crate::sys::raw_stdin())
+            .unwrap_or_else(|fault| failsafe::finish(&Claude::unreadable(&fault)));
         failsafe::prepare(fault_reply(&event, failsafe::CAUSE), PATIENCE);
         match args.map_err(usage_error).and_then(|args| Ok((args, claude::world(event.cwd())?))) {
             Ok((args, world)) => answer(&args, world, event),

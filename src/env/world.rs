@@ -2,6 +2,7 @@
 
 use crate::base::paths::{self, NormalPath};
 use crate::env::git::Repo;
+use crate::sys::places;
 use anyhow::{Context, Result};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -39,16 +40,14 @@ impl World {
             let path = std::path::absolute(path).context("cannot find the working directory")?;
             path.to_str().map(paths::normalize).with_context(|| format!("{path:?} is not UTF-8"))
         };
-        let path_in = |name: &str| std::env::var_os(name).filter(|value| !value.is_empty());
-        let dirs = directories::BaseDirs::new().context("cannot find your home folder; set HOME")?;
-        let home = text(dirs.home_dir())?;
+        let home = text(&places::home().context("cannot find your home folder; set HOME")?)?;
         Ok(Self {
             config_dir: match config_dir {
                 Some(dir) => text(dir.as_ref())?,
                 None => home.join(CONFIG_FOLDER),
             },
-            state_dir: text(&dirs.state_dir().unwrap_or(dirs.data_local_dir()).join("rhook"))?,
-            temp_dir: text(path_in("TMPDIR").unwrap_or_else(|| "/tmp".into()).as_ref())?,
+            state_dir: text(&places::state(home.as_ref()).join("rhook"))?,
+            temp_dir: text(&places::temp())?,
             launch_dir: text(launch_dir.as_ref())?,
             home,
             inherits_vars: true,

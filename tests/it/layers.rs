@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// From the top down.
 const LAYERS: [&str; 16] = [
-    "cli", "tools", "agent", "runtime", "api", "host", "catalog", "outgoing", "undo", "secrets", "task", "shell", "env",
-    "model", "sys", "base",
+    "cli", "tools", "agent", "runtime", "api", "host", "catalog", "outgoing", "undo", "secrets", "task", "shell",
+    "env", "model", "sys", "base",
 ];
 
 type ModulePath = Vec<String>;
@@ -58,7 +58,8 @@ fn absolute(from: &[String], path: &str) -> ModulePath {
 fn modules() -> BTreeMap<ModulePath, Module> {
     let mention = Regex::new(r"(?m)^(pub\S* )?use ([^;]+);|\b((?:crate|super)(?:::\w+)+)").unwrap();
     let parsed = |(file, code): (String, String)| {
-        let path: ModulePath = file.trim_end_matches(".rs").trim_end_matches("/mod").split('/').map(Into::into).collect();
+        let path: ModulePath =
+            file.trim_end_matches(".rs").trim_end_matches("/mod").split('/').map(Into::into).collect();
         let mut module = Module::default();
         for found in mention.captures_iter(&code) {
             // Inside the module of natives that a file of `api` holds, `super` is that file.
@@ -131,7 +132,9 @@ fn no_files_import_each_other_in_a_circle() {
 
 #[test]
 fn only_sys_speaks_to_the_operating_system() {
-    let is_bound = |code: &str| ["libc::", "os::unix", "os::fd", "os::windows", "windows_sys"].iter().any(|word| code.contains(word));
+    let is_bound = |code: &str| {
+        ["libc::", "os::unix", "os::fd", "os::windows", "windows_sys"].iter().any(|word| code.contains(word))
+    };
     let bound = sources().into_iter().filter(|(file, code)| !file.starts_with("sys/") && is_bound(code));
     assert_eq!(bound.map(|(file, _)| file).collect::<Vec<_>>(), [""; 0]);
 }

@@ -1,4 +1,5 @@
 //! Tests of the real binary, each in a throwaway home and project.
+#![cfg(unix)]
 
 mod authored;
 mod authoring;
@@ -8,6 +9,7 @@ mod field;
 mod flow;
 mod gating;
 mod guards;
+mod layers;
 mod packs;
 mod protocol;
 mod reference;

@@ -3,7 +3,6 @@
 use rhook::model::sample;
 use serde_json::Value;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::{env, fs};
@@ -23,7 +22,8 @@ pub struct Test {
 impl Test {
     pub fn new() -> Self {
         let folder = TempDir::new().unwrap();
-        let home = folder.path().canonicalize().unwrap().join("home");
+        let home =
+            if cfg!(unix) { folder.path().canonicalize().unwrap() } else { folder.path().to_owned() }.join("home");
         let project = home.join("project");
         fs::create_dir_all(&project).unwrap();
         Self { _folder: folder, home, project, vars: Vec::new(), run_args: vec!["run".into()] }
@@ -70,10 +70,11 @@ impl Test {
     }
 
     /// Puts a shell script ahead of everything else on `PATH`.
+    #[cfg(unix)]
     pub fn program(self, name: &str, body: &str) -> Self {
         let path = format!("~/bin/{name}");
         self.write(&path, format!("#!/bin/sh\n{body}\n"));
-        fs::set_permissions(self.path(&path), fs::Permissions::from_mode(0o755)).unwrap();
+        fs::set_permissions(self.path(&path), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
         self
     }
 
@@ -95,8 +96,16 @@ impl Test {
     /// Any program, in the project and with nothing of this machine's environment but `PATH`.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = Command::new(program.as_ref());
-        let path = format!("{}:{}", self.path("~/bin").display(), env::var("PATH").unwrap());
+        let inherited = env::var_os("PATH").unwrap();
+        let path = env::join_paths([self.path("~/bin")].into_iter().chain(env::split_paths(&inherited))).unwrap();
         command.env_clear().env("HOME", &self.home).env("PATH", path).env("GIT_CONFIG_NOSYSTEM", "1");
+        if cfg!(windows) {
+            // No program starts without the system's own variables, nor under Wine without its.
+            let is_needed =
+                |name: &str| ["SYSTEMROOT", "WINE", "TEMP"].iter().any(|start| name.to_uppercase().starts_with(start));
+            command.envs(env::vars().filter(|(name, _)| is_needed(name))).env("USERPROFILE", &self.home);
+            command.env("LOCALAPPDATA", self.home.join(".local").join("state"));
+        }
         command.envs(self.vars.iter().cloned()).current_dir(&self.project);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

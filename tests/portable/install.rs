@@ -24,7 +24,8 @@ fn install_adds_a_handler_that_works_and_uninstall_gives_the_file_back() {
 
 #[test]
 fn a_projects_hook_runs_once_it_is_trusted() {
-    let hook = "//! id: pre:bash:team\r\n//! on: PreToolUse(Bash)\r\nimport \"words\" as words;\r\ndeny(words::NO);\r\n";
+    let hook =
+        "//! id: pre:bash:team\r\n//! on: PreToolUse(Bash)\r\nimport \"words\" as words;\r\ndeny(words::NO);\r\n";
     let test = Test::new().with_empty_repository().file(".claude/hooks/team.rhai", hook);
     test.write(".claude/hooks/words.rhai", "export const NO = \"Not here.\";");
     assert_eq!(test.bash("ls").verdict(), "none");

@@ -70,7 +70,8 @@ fn an_event_that_never_arrives_is_refused_before_the_clients_deadline() {
 
 #[test]
 fn a_stack_overflow_still_gives_a_reply() {
-    let nesting = "//! timeout: 60\nlet a = []; for i in 0..1000000 { let b = []; b.push(take(a)); a = take(b); } a = ();";
+    let nesting =
+        "//! timeout: 60\nlet a = []; for i in 0..1000000 { let b = []; b.push(take(a)); a = take(b); } a = ();";
     Test::new().hook(nesting).bash("ls").asked("it overflowed the stack");
 }
 
@@ -84,7 +85,8 @@ fn running_out_of_memory_still_gives_a_reply() {
 fn a_program_gets_its_input_and_its_output_comes_back() {
     let options = r#"#{ env: #{ PUPPET: "echo" }, stdin: text }"#;
     let argv = json!(puppet_argv());
-    let script = format!(r#"let text = ""; text.pad(200000, 'x'); deny(`${{run({argv}, {options}).stderr.len()}} back`);"#);
+    let script =
+        format!(r#"let text = ""; text.pad(200000, 'x'); deny(`${{run({argv}, {options}).stderr.len()}} back`);"#);
     Test::new().hook(format!("//! timeout: 30\n{script}")).bash("ls").denied("200000 back");
 }
 

@@ -6,9 +6,8 @@ use crate::sys::files;
 use memchr::memmem::Finder;
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::ControlFlow;
-use std::os::unix::fs::FileExt;
 
 const MAX_TAIL_BYTES: u64 = 1 << 20;
 const CHUNK_BYTES: u64 = 16 << 10;
@@ -122,7 +121,7 @@ impl Reader {
 }
 
 /// Visits the whole lines of the last [`MAX_TAIL_BYTES`], last first.
-fn each_line_backwards(file: &File, size: u64, mut visit: impl FnMut(&[u8]) -> ControlFlow<()>) -> io::Result<()> {
+fn each_line_backwards(mut file: &File, size: u64, mut visit: impl FnMut(&[u8]) -> ControlFlow<()>) -> io::Result<()> {
     let floor = size.saturating_sub(MAX_TAIL_BYTES);
     let (mut position, mut unread) = (size, Vec::new());
     while position > floor {
@@ -131,7 +130,8 @@ fn each_line_backwards(file: &File, size: u64, mut visit: impl FnMut(&[u8]) -> C
         position -= length;
         unread.resize(unread.len() + length as usize, 0);
         unread.rotate_right(length as usize);
-        file.read_exact_at(&mut unread[..length as usize], position)?;
+        file.seek(SeekFrom::Start(position))?;
+        file.read_exact(&mut unread[..length as usize])?;
         while let Some(newline) = memchr::memrchr(b'\n', &unread) {
             if visit(&unread[newline + 1..]).is_break() {
                 return Ok(());
