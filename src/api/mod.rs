@@ -22,7 +22,7 @@ mod shell;
 mod state;
 mod strings;
 mod system;
-mod tasks;
+pub mod tasks;
 mod transcript;
 pub mod values;
 mod workers;

@@ -7,6 +7,16 @@ use crate::task::{Criterion, Field, Folder, Lifecycle, Task};
 use rhai::plugin::*;
 use rhai::{Array, Map};
 
+/// Imports the policy as the current run would, so that a user's copy replaces the shipped one.
+pub fn lifecycle(engine: &rhai::Engine) -> Fallible<Lifecycle> {
+    const MODULE: &str = "workflow/lifecycle";
+    let module = engine.module_resolver().resolve(engine, None, MODULE, Position::NONE)?;
+    let run = host::current();
+    let script = run.site().catalog.library.module(MODULE, &run.hook).ok_or("the lifecycle has gone")?;
+    Lifecycle::new(&script.path, &script.source, &module)
+        .map_err(|error| EvalAltResult::ErrorRuntime(Dynamic::from(error), Position::NONE).into())
+}
+
 #[derive(Default, serde::Deserialize)]
 #[serde(default)]
 struct Annotations {
@@ -110,7 +120,7 @@ pub mod natives {
     #[rhai_fn(volatile, return_raw)]
     pub fn task_legal_moves(context: NativeCallContext, id: &str) -> Fallible<Array> {
         let task = existing(&folder(), id).map_err(script_error)?;
-        Ok(array(Lifecycle::load(context.engine())?.legal_moves(&task.document)))
+        Ok(array(lifecycle(context.engine())?.legal_moves(&task.document)))
     }
 
     /// Changes a task's `pr` or `milestone`, or its labels with the lists `add_labels` and `remove_labels`.

@@ -1,4 +1,5 @@
 use crate::agent::claude::{self, Claude};
+use crate::api;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{self, printable};
 use crate::catalog::{Catalog, Extent, Origin, Script};
@@ -133,7 +134,7 @@ fn lifecycle(world: &World) -> Result<Lifecycle> {
     let run =
         Run::new(&call, &Rc::new(Script::new("rhook task".into(), Origin::Named, "")), Duration::from_secs(2), None);
     let engine = Interpreter::new(Startup::Lazy).engine;
-    Ok(run.enter(|| Lifecycle::load(&engine).map_err(|error| explain(&engine, &error, &run)))?)
+    Ok(run.enter(|| api::tasks::lifecycle(&engine).map_err(|error| explain(&engine, &error, &run)))?)
 }
 
 fn time(world: &World) -> Result<String> {

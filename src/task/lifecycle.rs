@@ -3,12 +3,8 @@
 use super::document::{Document, is_state_word, state_name};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
-use crate::catalog::Script;
-use crate::host;
-use rhai::{Array, Engine, EvalAltResult, Map, Module, Position};
+use rhai::{Array, Map, Module};
 use std::collections::BTreeMap;
-
-const MODULE: &str = "workflow/lifecycle";
 
 struct State {
     moves: Vec<String>,
@@ -23,22 +19,13 @@ pub struct Lifecycle {
 }
 
 impl Lifecycle {
-    /// Imports the policy as the current run would, so that a user's copy replaces the shipped one.
-    pub fn load(engine: &Engine) -> Result<Self, Box<EvalAltResult>> {
-        let module = engine.module_resolver().resolve(engine, None, MODULE, Position::NONE)?;
-        let run = host::current();
-        let script = run.site().catalog.library.module(MODULE, &run.hook).ok_or("the lifecycle has gone")?;
-        Self::new(&script, &module)
-            .map_err(|error| EvalAltResult::ErrorRuntime(rhai::Dynamic::from(error), Position::NONE).into())
-    }
-
-    /// Reads the constants that `script` exported into `module`.
-    fn new(script: &Script, module: &Module) -> Result<Self, Diagnostic> {
+    /// Reads the constants that the script at `path`, whose text is `source`, exported into `module`.
+    pub fn new(path: &str, source: &str, module: &Module) -> Result<Self, Diagnostic> {
         let fault = |near: &str, message: String| {
-            let line = script.source.lines().find(|line| !line.trim_start().starts_with("//") && line.contains(near));
+            let line = source.lines().find(|line| !line.trim_start().starts_with("//") && line.contains(near));
             match line.and_then(|line| Some(&line[line.find(near)?..][..near.len()])) {
-                Some(part) => script.error_at(part, Diagnostic::new(message)),
-                None => Diagnostic::new(format!("{}: {message}", script.path)),
+                Some(part) => Diagnostic::new(message).at_part(path, source, part),
+                None => Diagnostic::new(format!("{path}: {message}")),
             }
         };
         let table: Map =

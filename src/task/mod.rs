@@ -1,7 +1,7 @@
 //! Tasks: Markdown files that people and agents move through a lifecycle.
 //!
 //! `draft` makes a file's text, `document` reads it and `edit` changes it; none touches the disk. `folder` keeps
-//! the files, and `lifecycle` loads the policy, which is a script.
+//! the files, and `lifecycle` reads the policy, which is a script.
 
 mod document;
 mod draft;
