@@ -16,6 +16,7 @@ mod paths;
 mod patterns;
 mod programs;
 pub mod reference;
+mod rewrite;
 mod rules;
 mod secrets;
 mod shell;
@@ -33,7 +34,7 @@ use rhai::{EvalAltResult, exported_manifest};
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The natives by topic, in the order of the reference.
-fn topics() -> [(&'static str, &'static ModuleManifest); 25] {
+fn topics() -> [(&'static str, &'static ModuleManifest); 26] {
     [
         ("The event", exported_manifest!(event::natives)),
         ("Decisions", exported_manifest!(decisions::natives)),
@@ -48,6 +49,7 @@ fn topics() -> [(&'static str, &'static ModuleManifest); 25] {
         ("Arrays and JSON", exported_manifest!(collections::natives)),
         ("Paths", exported_manifest!(paths::natives)),
         ("Files", exported_manifest!(files::natives)),
+        ("Rewriting files", exported_manifest!(rewrite::natives)),
         ("Programs", exported_manifest!(programs::natives)),
         ("Environment and time", exported_manifest!(system::natives)),
         ("State", exported_manifest!(state::natives)),

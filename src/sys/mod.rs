@@ -7,6 +7,7 @@ pub mod memory;
 pub mod places;
 pub mod process;
 mod program;
+pub mod swap;
 pub mod threads;
 
 #[cfg(unix)]

@@ -24,6 +24,11 @@ pub fn ordinary_temp_file(dir: &Path) -> io::Result<tempfile::NamedTempFile> {
     tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(dir)
 }
 
+/// Gives `new` the owner of `old`, and says whether nothing would then be lost by renaming it over `old`.
+pub fn can_stand_in(new: &File, old: &fs::Metadata) -> bool {
+    old.nlink() == 1 && std::os::unix::fs::fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
+}
+
 /// The file whose lock stands for the folder's.
 pub fn lock_file(dir: &Path) -> io::Result<File> {
     File::open(dir)

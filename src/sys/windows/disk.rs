@@ -103,3 +103,8 @@ pub fn interpreter_line(path: &str) -> Option<String> {
 pub fn home_of_account() -> Option<PathBuf> {
     std::env::home_dir()
 }
+
+/// A new file inherits its access from the folder, as the old one did.
+pub fn can_stand_in(_: &File, _: &std::fs::Metadata) -> bool {
+    true
+}
