@@ -1,39 +1,35 @@
 //! Which hooks exist, how they are configured, and which of them an event may run.
 
 mod config;
+mod folder;
 mod gating;
 mod header;
 mod library;
+mod project;
 mod script;
 mod settings;
-pub mod trust;
+mod trust;
 
 pub use config::{CONFIG_FILE, Config};
+pub use folder::is_hook_file;
 pub use gating::{Gates, PROFILES, Profile, Skip};
 pub use header::{Header, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
+pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, Script};
+pub use trust::{Contents, TrustStore};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
 use crate::env::world::World;
-use crate::sys::files;
+use folder::Folder;
 use std::fs;
 use std::rc::Rc;
-use trust::Trust;
 
 static SHIPPED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 
 /// The shipped packs. The first is on unless it is switched off.
 pub const PACKS: &[&str] = &["guards", "quality", "continuity", "workflow"];
-
-/// A project's `.claude/hooks` folder that holds something of rhook's.
-pub struct ProjectHooks {
-    pub dir: NormalPath,
-    pub trust: Trust,
-    pub has_scripts: bool,
-}
 
 #[derive(Default)]
 pub struct Catalog {
@@ -41,7 +37,10 @@ pub struct Catalog {
     pub hooks: Vec<Rc<Script>>,
     pub user_config: Config,
     pub project_config: Config,
-    pub project: Option<ProjectHooks>,
+    /// Changes to a trusted config that are not trusted yet. They can only add restrictions.
+    pub pending_config: Config,
+    /// The checkout's own folder, then what only the main checkout of a worktree has.
+    pub project: Vec<ProjectHooks>,
     pub is_trusted: bool,
     pub library: Library,
     /// Faults that belong to no one hook.
@@ -61,31 +60,31 @@ pub enum Extent {
 impl Catalog {
     pub fn load(world: &World, extent: Extent) -> Self {
         let mut catalog = Self::default();
-        let user_dir = world.hooks_dir();
-        let user_folder = catalog.list(&user_dir).unwrap_or_default();
-        catalog.user_config = catalog.read_config(&user_dir, &user_folder);
-        catalog.library.user_dir = user_folder.has_stdlib.then(|| format!("{user_dir}/stdlib"));
+        let problems = &mut catalog.problems;
+        let user_folder = Folder::list(&world.hooks_dir(), problems);
+        catalog.user_config = Folder::first_config([&user_folder], problems);
+        catalog.library.user_dir = user_folder.stdlib();
 
-        let mut project_scripts = Vec::new();
-        let found = project_hook_dirs(world).find_map(|dir| Some((catalog.list(&dir)?, dir)));
-        if let Some((folder, dir)) = found.filter(|(folder, _)| !folder.is_empty()) {
-            let trust = trust::check(world, &dir);
-            catalog.is_trusted = trust == Trust::Granted;
-            catalog.project_config = catalog.read_config(&dir, &folder);
-            catalog.project = Some(ProjectHooks { dir: dir.clone(), trust, has_scripts: !folder.scripts.is_empty() });
-            if catalog.is_trusted {
-                catalog.library.project_dir = folder.has_stdlib.then(|| format!("{dir}/stdlib"));
-                project_scripts = folder.scripts;
-            }
+        let project = ProjectHooks::find(world, problems);
+        let trusted = || project.iter().map(|hooks| &hooks.trusted);
+        let untrusted = project.iter().filter(|hooks| hooks.trust != Trust::Granted).map(|hooks| &hooks.on_disk);
+        catalog.is_trusted = project.iter().any(ProjectHooks::is_trusted);
+        catalog.project_config = Folder::first_config(trusted(), problems);
+        catalog.pending_config = Folder::first_config(untrusted, problems);
+        if !catalog.is_trusted {
+            catalog.project_config = std::mem::take(&mut catalog.pending_config);
         }
+        catalog.library.project_dir = trusted().find_map(Folder::stdlib);
+        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths));
+        catalog.project = project;
 
         // A section can only be checked against the hook that it names.
         let has_config = !catalog.user_config.is_empty() || !catalog.project_config.is_empty();
         if extent != Extent::NoHooks || has_config {
             let packs = if extent == Extent::Everything || has_config { PACKS } else { &PACKS[..1] };
             catalog.hooks = shipped(packs).collect();
-            catalog.add(&user_folder.scripts, Origin::User);
-            catalog.add(&project_scripts, Origin::Project);
+            catalog.add(user_folder.script_paths(), Origin::User);
+            catalog.add(project_scripts.into_iter(), Origin::Project);
             catalog.hooks.sort_by(|a, b| a.run_order().cmp(&b.run_order()));
         }
         catalog
@@ -140,9 +139,9 @@ impl Catalog {
 
     /// A script takes the place of one with its id from an earlier origin, unless that is always
     /// on and the newcomer is a project's. Then both run.
-    fn add(&mut self, paths: &[String], origin: Origin) {
+    fn add(&mut self, paths: impl Iterator<Item = String>, origin: Origin) {
         for path in paths {
-            let script = Script::read(path, origin);
+            let script = Script::read(&path, origin);
             if script.header.id.is_some() && script.problem.is_none() {
                 let is_protected = |old: &Script| origin == Origin::Project && old.header.tier == Tier::AlwaysOn;
                 self.hooks.retain(|old| old.header.id != script.header.id || old.origin == origin || is_protected(old));
@@ -151,24 +150,15 @@ impl Catalog {
         }
     }
 
-    fn list(&mut self, dir: &str) -> Option<Folder> {
-        Folder::list(dir).unwrap_or_else(|error| {
-            self.problems.push(Diagnostic::new(format!("cannot read the folder {dir}: {error}")));
-            None
-        })
+    /// Whether this text of a project's script is among the hooks, and not an older copy or none.
+    pub fn runs_as_written(&self, script: &Script) -> bool {
+        self.hooks.iter().any(|hook| hook.origin == Origin::Project && hook.source == script.source)
     }
 
-    fn read_config(&mut self, dir: &str, folder: &Folder) -> Config {
-        let config = folder.config.as_ref().map(|name| Config::read(&format!("{dir}/{name}"))).transpose();
-        config.map_err(|problem| self.problems.push(problem)).ok().flatten().unwrap_or_default()
+    /// The first of the project's folders that does not hold what was trusted.
+    pub fn unapproved(&self) -> Option<&ProjectHooks> {
+        self.project.iter().find(|hooks| hooks.trust != Trust::Granted)
     }
-}
-
-/// Where a project's hooks may be: beside Claude Code's project settings, or at the git root.
-pub fn project_hook_dirs(world: &World) -> impl Iterator<Item = NormalPath> {
-    let root = std::iter::once_with(|| world.project_dir()).filter(|root| **root != world.launch_dir);
-    let dirs = std::iter::once(&world.launch_dir).chain(root).map(|dir| dir.join(".claude/hooks"));
-    dirs.filter(|dir| *dir != world.hooks_dir())
 }
 
 fn shipped(packs: &'static [&str]) -> impl Iterator<Item = Rc<Script>> {
@@ -176,41 +166,4 @@ fn shipped(packs: &'static [&str]) -> impl Iterator<Item = Rc<Script>> {
         let pack = packs.iter().find(|pack| paths::below(path, pack).is_some())?;
         Some(Rc::new(Script::new(format!("scripts/{path}"), Origin::Shipped(pack), *source)))
     })
-}
-
-/// What a hooks folder holds of rhook's. One listing saves looking for each part.
-#[derive(Default)]
-struct Folder {
-    scripts: Vec<String>,
-    config: Option<String>,
-    has_stdlib: bool,
-}
-
-impl Folder {
-    fn list(dir: &str) -> std::io::Result<Option<Self>> {
-        let Some(entries) = files::optional(fs::read_dir(dir))? else { return Ok(None) };
-        let mut folder = Self::default();
-        for entry in entries {
-            let name = entry?.file_name().to_string_lossy().into_owned();
-            if is_hook_file(&name) {
-                folder.scripts.push(format!("{dir}/{name}"));
-            } else if name == CONFIG_FILE || (name.eq_ignore_ascii_case(CONFIG_FILE) && folder.config.is_none()) {
-                folder.config = Some(name);
-            } else if name == "stdlib" {
-                folder.has_stdlib = true;
-            }
-        }
-        folder.scripts.sort();
-        Ok(Some(folder))
-    }
-
-    fn is_empty(&self) -> bool {
-        self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib
-    }
-}
-
-/// Leaves out scenarios, and the hidden files that editors put beside the one that is open.
-pub fn is_hook_file(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    name.ends_with(".rhai") && !name.ends_with(".test.rhai") && !name.starts_with('.')
 }

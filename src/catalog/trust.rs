@@ -1,7 +1,8 @@
-//! The operator's consent to run a checkout's hooks and tools. It is stored with a hash of the
-//! project's rhook files, and lapses when they change.
+//! The operator's consent to run a repository's hooks and tools. It holds in every worktree, for each
+//! version of the hooks that they have trusted, and a copy of each version is kept.
 
 use super::CONFIG_FILE;
+use crate::base::paths::{self, NormalPath};
 use crate::base::text;
 use crate::env::state;
 use crate::env::world::World;
@@ -9,72 +10,180 @@ use crate::sys::files;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fs;
+use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Trust {
-    Granted,
-    /// Granted for other contents.
-    Lapsed,
-    Absent,
+const MAX_FILE_BYTES: u64 = 1 << 20;
+const LOCK_PATIENCE: Duration = Duration::from_secs(2);
+
+/// The files of a hooks folder that rhook could run or obey, by their paths in it.
+#[derive(Default)]
+pub struct Contents(pub BTreeMap<String, Vec<u8>>);
+
+/// Whether trust covers the file at `path`.
+fn is_covered(path: &str) -> bool {
+    let name = paths::file_name(path).to_ascii_lowercase();
+    name.ends_with(".rhai") || name == CONFIG_FILE
 }
 
-/// What was trusted. This is a stored format.
-#[derive(Serialize, Deserialize)]
-pub struct TrustRecord {
-    pub version: u32,
-    pub project: String,
-    /// The SHA-256 of each file, by its absolute path.
-    pub files: BTreeMap<String, String>,
-}
-
-fn record_path(world: &World) -> String {
-    format!("{}/trust/{}.json", world.state_dir, state::folder_name(&files::real_path(world.project_dir())))
-}
-
-/// What was trusted in this project. A corrupt record counts as none.
-pub fn stored(world: &World) -> Option<TrustRecord> {
-    serde_json::from_slice(&files::read(record_path(world), 16 << 20).ok()?).ok()
-}
-
-/// The hash of each file in `hooks_dir` that rhook could run or obey.
-fn hashes(hooks_dir: &str) -> Result<BTreeMap<String, String>> {
-    let hooks_dir = files::real_path(hooks_dir);
-    let is_ours =
-        |name: &String| name.to_ascii_lowercase().ends_with(".rhai") || name.eq_ignore_ascii_case(CONFIG_FILE);
-    let names = files::walk(&hooks_dir).with_context(|| format!("cannot read {hooks_dir}"))?;
-    let hashed = names.into_iter().filter(is_ours).map(|name| {
-        let path = format!("{hooks_dir}/{name}");
-        let hash = text::sha256(files::read(&path, 1 << 20).with_context(|| format!("cannot read {path}"))?);
-        Ok((path, hash))
-    });
-    hashed.collect()
-}
-
-/// Whether `hooks_dir` holds exactly what was trusted.
-pub fn check(world: &World, hooks_dir: &str) -> Trust {
-    let Some(mut record) = stored(world) else { return Trust::Absent };
-    let real_dir = files::real_path(hooks_dir);
-    record.files.retain(|path, _| crate::base::paths::below(path, &real_dir).is_some());
-    if hashes(hooks_dir).is_ok_and(|now| now == record.files) { Trust::Granted } else { Trust::Lapsed }
-}
-
-/// Trusts the project as it is now.
-pub fn grant(world: &World) -> Result<TrustRecord> {
-    let mut record = TrustRecord { version: 1, project: files::real_path(world.project_dir()), files: BTreeMap::new() };
-    for dir in super::project_hook_dirs(world) {
-        record.files.extend(hashes(&dir)?);
+impl Contents {
+    pub fn read(dir: &str) -> Result<Self> {
+        let mut contents = Self::default();
+        for name in files::walk(dir).with_context(|| format!("cannot read {dir}"))? {
+            let path = format!("{dir}/{name}");
+            if is_covered(&path) {
+                let bytes = files::read(&path, MAX_FILE_BYTES).with_context(|| format!("cannot read {path}"))?;
+                contents.0.insert(name, bytes);
+            }
+        }
+        Ok(contents)
     }
-    let path = record_path(world);
-    files::create_private_dir(format!("{}/trust", world.state_dir))
-        // An empty file gives `replace` the private mode to keep.
-        .and_then(|()| files::private().open(&path))
-        .and_then(|_| files::replace(&path, &serde_json::to_vec_pretty(&record)?))
-        .with_context(|| format!("cannot write {path}"))?;
-    Ok(record)
+
+    /// Names this version.
+    pub fn digest(&self) -> String {
+        let listing = self.0.iter().map(|(name, bytes)| format!("{name}\0{}\0", text::sha256(bytes)));
+        text::sha256(String::from_iter(listing))
+    }
+
+    pub fn is_part_of(&self, other: &Self) -> bool {
+        self.0.iter().all(|(name, bytes)| other.0.get(name) == Some(bytes))
+    }
 }
 
-/// Whether there was any trust to revoke.
-pub fn revoke(world: &World) -> Result<bool> {
-    let path = record_path(world);
-    Ok(files::optional(std::fs::remove_file(&path)).with_context(|| format!("cannot remove {path}"))?.is_some())
+/// What was trusted in one repository. This is a stored format.
+#[derive(Default, Serialize, Deserialize)]
+struct TrustRecord {
+    version: u32,
+    project: String,
+    /// All that version 1 had: the SHA-256 of each file of one checkout, by its absolute path.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    files: BTreeMap<String, String>,
+    /// The newest last.
+    #[serde(default)]
+    grants: Vec<Grant>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Grant {
+    checkout: String,
+    /// The hooks folder, from the checkout's top.
+    folder: String,
+    digest: String,
+}
+
+/// One repository's record, and beside it a folder with a copy of each trusted version, named by its digest.
+pub struct TrustStore<'a> {
+    world: &'a World,
+    pub repository: String,
+    copies: String,
+}
+
+impl<'a> TrustStore<'a> {
+    pub fn of(world: &'a World) -> Self {
+        let shared = world.launch_repo().filter(|repo| repo.root == *world.project_dir());
+        let repository =
+            files::real_path(&shared.and_then(|repo| repo.origin()).unwrap_or(world.project_dir().clone()));
+        Self { world, copies: place(world, &repository), repository }
+    }
+
+    /// Whether anything was ever trusted here.
+    pub fn exists(&self) -> bool {
+        read_record(&self.copies).is_some() || self.worktree_record().is_some()
+    }
+
+    /// Whether the hooks folder `folder` of `checkout` holds a version that was trusted.
+    pub fn has(&self, checkout: &NormalPath, folder: &str, contents: &Contents) -> bool {
+        if fs::metadata(format!("{}/{}", self.copies, contents.digest())).is_ok() {
+            return true;
+        }
+        let is_listed = |record: TrustRecord| {
+            let dir = files::real_path(&paths::join(&record.project, folder));
+            let listed = record.files.iter().filter_map(|(path, hash)| Some((paths::below(path, &dir)?, hash.clone())));
+            let now = contents.0.iter().map(|(name, bytes)| (name.as_str(), text::sha256(bytes)));
+            !record.files.is_empty() && listed.eq(now)
+        };
+        let is_trusted = read_record(&self.copies).into_iter().chain(self.worktree_record()).any(is_listed);
+        if is_trusted {
+            // The hashes still count where no copy can be made.
+            let _ = self.grant(checkout, folder, contents);
+        }
+        is_trusted
+    }
+
+    /// The copy of what was last trusted as `folder`: in `checkout`, or else in any other.
+    /// That a folder was once trusted to be empty counts only while it `is_empty`.
+    pub fn last_copy(&self, checkout: &NormalPath, folder: &str, is_empty: bool) -> Option<NormalPath> {
+        let mut grants = read_record(&self.copies)?.grants;
+        let nothing = Contents::default().digest();
+        grants.retain(|grant| grant.folder == folder && (is_empty || grant.digest != nothing));
+        let checkout = files::real_path(checkout);
+        let last = grants.iter().rfind(|grant| grant.checkout == checkout).or(grants.last())?;
+        Some(paths::join(&self.copies, &last.digest))
+    }
+
+    pub fn grant(&self, checkout: &NormalPath, folder: &str, contents: &Contents) -> Result<()> {
+        let new = Grant { checkout: files::real_path(checkout), folder: folder.to_owned(), digest: contents.digest() };
+        let stored = || -> Result<()> {
+            files::create_private_dir(&self.copies)?;
+            let _lock = files::lock(&self.copies, LOCK_PATIENCE)?;
+            self.copy(&checkout.join(folder), contents, &new.digest)?;
+            let old = read_record(&self.copies).unwrap_or_default();
+            let mut record = TrustRecord { version: 2, project: self.repository.clone(), ..old };
+            record.grants.retain(|grant| *grant != new);
+            record.grants.push(new);
+            let path = format!("{}.json", self.copies);
+            // An empty file gives `replace` the private mode to keep.
+            files::private().open(&path)?;
+            Ok(files::replace(&path, &serde_json::to_vec_pretty(&record)?)?)
+        };
+        stored().with_context(|| format!("cannot write {}", self.copies))
+    }
+
+    /// A copy appears whole or not at all, as its being there is what counts as trust.
+    fn copy(&self, dir: &str, contents: &Contents, digest: &str) -> std::io::Result<()> {
+        let (aside, copy) = (format!("{}/new", self.copies), format!("{}/{digest}", self.copies));
+        if Contents::read(&copy).is_ok_and(|kept| kept.0 == contents.0) {
+            return Ok(());
+        }
+        files::optional(fs::remove_dir_all(&aside))?;
+        for (name, bytes) in &contents.0 {
+            let path = format!("{aside}/{name}");
+            files::replace(&path, bytes)?;
+            fs::set_permissions(&path, fs::metadata(format!("{dir}/{name}"))?.permissions())?;
+        }
+        files::optional(fs::remove_dir_all(&copy))?;
+        fs::rename(aside, copy)
+    }
+
+    /// Whether there was any trust to revoke.
+    pub fn revoke(&self) -> Result<bool> {
+        let dir = format!("{}/trust", self.world.state_dir);
+        let names = files::optional(fs::read_dir(&dir))?.into_iter().flatten().flatten().map(|entry| entry.file_name());
+        let places = names.filter_map(|name| Some(format!("{dir}/{}", name.to_str()?.strip_suffix(".json")?)));
+        let is_ours = |place: &String| {
+            let there = read_record(place).map(|record| self.world.launched_in(&record.project));
+            *place == self.copies || there.is_some_and(|there| TrustStore::of(&there).copies == self.copies)
+        };
+        let places = Vec::from_iter(places.filter(is_ours));
+        files::optional(fs::remove_dir_all(&self.copies)).with_context(|| format!("cannot remove {}", self.copies))?;
+        for path in places.iter().map(|place| format!("{place}.json")) {
+            fs::remove_file(&path).with_context(|| format!("cannot remove {path}"))?;
+        }
+        Ok(!places.is_empty())
+    }
+
+    /// Version 1 kept a record for each worktree.
+    fn worktree_record(&self) -> Option<TrustRecord> {
+        let checkout = files::real_path(self.world.project_dir());
+        (checkout != self.repository).then(|| read_record(&place(self.world, &checkout)))?
+    }
+}
+
+fn place(world: &World, repository: &str) -> String {
+    format!("{}/trust/{}", world.state_dir, state::folder_name(repository))
+}
+
+/// A corrupt record counts as none.
+fn read_record(place: &str) -> Option<TrustRecord> {
+    serde_json::from_slice(&files::read(format!("{place}.json"), 16 << 20).ok()?).ok()
 }

@@ -12,7 +12,7 @@ pub use call::Call;
 pub use run::{Checkpoint, Run, current, has_overrun};
 pub use targets::Target;
 
-use crate::catalog::{Catalog, Gates, trust};
+use crate::catalog::{Catalog, Gates, TrustStore};
 use crate::env::effects::Effects;
 use crate::env::state::Store;
 use crate::env::world::World;
@@ -52,6 +52,6 @@ impl Site {
     /// Whether the operator trusts this checkout. One without rhook files has nothing to hash, so
     /// its record is read only when a hook asks.
     pub fn is_trusted(&self) -> bool {
-        self.catalog.is_trusted || (self.catalog.project.is_none() && trust::stored(&self.world).is_some())
+        self.catalog.is_trusted || (self.catalog.project.is_empty() && TrustStore::of(&self.world).exists())
     }
 }

@@ -57,7 +57,7 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
     }
     if paths::is_absolute(&importer.path) {
         let path = paths::join(&format!("{}/..", importer.path), &format!("{bare}.rhai"));
-        if importer.origin == Origin::Project && !is_covered_by_trust(catalog, &path) {
+        if importer.origin == Origin::Project && !catalog.project.iter().any(|hooks| hooks.covers(&path)) {
             return Err(Diagnostic::new(format!("`{name}` is not among the files that `rhook trust` covers"))
                 .hint("move it into the project's .claude/hooks".to_owned()));
         }
@@ -72,9 +72,4 @@ pub fn locate(catalog: &Catalog, hook: &Script, importer: &Script, name: &str) -
     let siblings = siblings.iter().flatten().filter_map(|file| file.strip_suffix(".rhai"));
     let hint = text::did_you_mean(bare, modules.iter().map(|(name, _)| name.as_str()).chain(siblings));
     Err(Diagnostic::new(format!("there is no module `{name}` in the stdlib or beside this script")).hint(hint))
-}
-
-fn is_covered_by_trust(catalog: &Catalog, path: &str) -> bool {
-    let inside = catalog.project.as_ref().and_then(|project| paths::below(path, &project.dir));
-    inside.is_some_and(crate::sys::files::is_walked)
 }

@@ -2,7 +2,6 @@
 
 use super::{Interpreter, Startup};
 use crate::base::diagnostic::Diagnostic;
-use crate::catalog::trust::Trust;
 use crate::catalog::{OnError, Script, Skip};
 use crate::host::{Call, Checkpoint, Run, Site};
 use crate::model::outcome::{Channel, Outcome, Verdict};
@@ -233,14 +232,11 @@ fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome
     {
         outcome.fail(RUNNER, problem, fail_closed(call.event.kind));
     }
-    let skipped = catalog.project.as_ref().filter(|project| project.has_scripts && project.trust != Trust::Granted);
-    if let Some(project) =
-        skipped.filter(|project| is_matching && call.is_first_time(&format!("untrusted {:?}", project.trust)))
-    {
-        let why = if project.trust == Trust::Lapsed { "changed since you trusted them" } else { "are not trusted" };
-        let notice =
-            format!("The hooks in {} {why}, so they do not run. Read them, then run `rhook trust`.", project.dir);
-        outcome.emit(Channel::Notice, RUNNER, notice.into());
+    for hooks in catalog.project.iter().filter(|_| is_matching) {
+        if let Some(notice) = hooks.notice().filter(|notice| call.is_first_time(&format!("{notice} {}", hooks.digest)))
+        {
+            outcome.emit(Channel::Notice, RUNNER, notice.into());
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use crate::agent::claude::read_event;
 use crate::agent::claude::{self, Claude};
 use crate::base::paths;
 use crate::base::paths::NormalPath;
-use crate::catalog::{Catalog, Extent, Gates, PROFILES, Script, project_hook_dirs};
+use crate::catalog::{Catalog, Extent, Gates, Origin, PROFILES, Script, project_hook_dirs};
 use crate::env::effects::Effects;
 use crate::env::world::World;
 use crate::host::Site;
@@ -54,11 +54,14 @@ pub fn named_script(site: &Site, name: &str) -> Result<Rc<Script>> {
             Some(path) => Ok(site.catalog.named(&site.world, &path)),
             None => bail!(problem.clone()),
         },
+        _ if script.origin == Origin::Project && site.catalog.unapproved().is_some() => {
+            Ok(project_script(&site.world, name).map_or(script, |path| site.catalog.named(&site.world, &path)))
+        }
         _ => Ok(script),
     }
 }
 
-/// Each edit of a project's hook ends its trust, and its author must still be able to name it.
+/// An edit of a project's hook is not trusted at once, and its author must still be able to name it.
 fn project_script(world: &World, name: &str) -> Option<String> {
     Scope::Project.own_hooks(world).find(|hook| hook.is_called(name)).map(|hook| hook.path.clone())
 }

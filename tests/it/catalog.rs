@@ -117,7 +117,7 @@ fn a_projects_scripts_run_only_while_they_are_as_trusted() {
     test.bash("ls").denied("Team.");
     test.send_with("ls", serde_json::json!({ "cwd": test.path("sub") })).denied("Team.");
     test.write(".claude/hooks/lib/why.rhai", "export const TEXT = \"Changed.\";");
-    assert!(test.bash("ls").decided("none", "").notice().contains("changed since you trusted them"));
+    assert!(test.bash("ls").denied("Team.").notice().contains("changed since you trusted them"));
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod field;
 mod flow;
 mod gating;
 mod guards;
+mod lapses;
 mod layers;
 mod packs;
 mod protocol;

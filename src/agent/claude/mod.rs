@@ -4,12 +4,13 @@ pub mod install;
 mod read;
 mod reply;
 pub mod transcript;
+mod unasked;
 mod workers;
 
 pub use read::{Unreadable, read_event};
 
 use crate::env::world::World;
-use crate::host::{DriftReport, Site, SiteAgent, WorkerDefinition};
+use crate::host::{Call, DriftReport, Site, SiteAgent, WorkerDefinition};
 use crate::model::outcome::Outcome;
 use crate::model::transcript::{Record, RecordKind};
 use crate::model::{Agent, Dialect, Event, Replacement};
@@ -48,8 +49,8 @@ impl Agent for Claude {
         reply::render(event.kind, event.name(), outcome)
     }
 
-    fn may_drop_ask(&self, _event: &Event) -> Option<&'static str> {
-        None
+    fn may_drop_ask(&self, event: &Event) -> Option<&'static str> {
+        unasked::is_possible(event).then_some(unasked::CAUSE)
     }
 
     fn replaces_output(&self, event: &Event) -> Replacement {
@@ -72,6 +73,10 @@ impl Agent for Claude {
 }
 
 impl SiteAgent for Claude {
+    fn drops_ask(&self, call: &Call) -> Option<&'static str> {
+        self.may_drop_ask(&call.event).filter(|_| unasked::changes_protected_path(call))
+    }
+
     fn drift(&self, site: &Site) -> Vec<DriftReport> {
         let report = |drift: install::Drift| DriftReport {
             file: drift.file,

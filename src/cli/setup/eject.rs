@@ -45,7 +45,7 @@ pub(super) fn main(world: &World, Args { name, project }: Args) -> Result<()> {
     if scope == Scope::Project && file.starts_with("stdlib/") {
         say("The always-on hooks do not use a project's modules.");
     }
-    if scope == Scope::Project && !Catalog::load(world, Extent::NoHooks).is_trusted {
+    if scope == Scope::Project && Catalog::load(world, Extent::NoHooks).unapproved().is_some() {
         say("It counts once you have read the project's hooks and config and run `rhook trust`.");
     }
     update_after(world, scope)

@@ -57,7 +57,7 @@ pub(super) fn install(world: &World, InstallArgs { target, packs }: InstallArgs)
     if scope == Scope::Project {
         say("Everyone who works here needs `rhook` on PATH: without it Claude Code refuses every tool call.");
         let here = Catalog::load(world, Extent::NoHooks);
-        if here.project.is_some() && !here.is_trusted {
+        if here.unapproved().is_some() {
             say("The project's hooks and config count once you have read them and run `rhook trust`.");
         }
     }

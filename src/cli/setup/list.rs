@@ -1,8 +1,7 @@
 use super::install::warn_unless_installed;
 use super::say;
 use crate::agent::claude::install::Scope;
-use crate::catalog::trust::Trust;
-use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Skip};
+use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Skip, Trust};
 use crate::env::world::World;
 use crate::tools::Status;
 use crate::tools::lint::Linter;
@@ -64,13 +63,13 @@ pub(super) fn main(world: &World, args: Args) -> Result<Status> {
         .map(|hook| Row::new(hook, source(hook), reason(&catalog, &gates, &linter, hook)))
         .collect();
     rows.sort_by_key(|row| PACKS.iter().position(|pack| row.pack == Some(pack)).unwrap_or(PACKS.len()));
-    if let Some(project) = catalog.project.as_ref().filter(|_| !catalog.is_trusted) {
-        let why = if project.trust == Trust::Lapsed {
+    if let Some(project) = catalog.unapproved() {
+        let why = if project.trust != Trust::Absent {
             "the project changed since `rhook trust`"
         } else {
             "the project is not trusted"
         };
-        let unread = Scope::Project.own_hooks(world);
+        let unread = Scope::Project.own_hooks(world).filter(|hook| !catalog.runs_as_written(hook));
         rows.extend(unread.map(|hook| Row::new(&hook, "project", Some(why.to_owned()))));
     }
     if args.json {
@@ -83,6 +82,7 @@ pub(super) fn main(world: &World, args: Args) -> Result<Status> {
             rows.len(),
             gates.profile.name()
         ));
+        catalog.project.iter().filter(|hooks| hooks.is_trusted()).filter_map(|hooks| hooks.notice()).for_each(say);
         warn_unless_installed(world);
     }
     for problem in &catalog.problems {

@@ -105,7 +105,7 @@ fn way_around(hook: &Script) -> String {
 /// Says where something stronger than the switch decides.
 fn report_exceptions(world: &World, scope: Scope, names: &[String], is_on: bool) {
     let (catalog, gates) = (Catalog::load(world, Extent::Everything), Gates::new(world));
-    if scope == Scope::Project && !catalog.is_trusted {
+    if scope == Scope::Project && catalog.unapproved().is_some() {
         return say("This counts once you have read the project's hooks and config and run `rhook trust`.");
     }
     let shipped = Catalog::shipped_only();

@@ -1,52 +1,79 @@
 use super::{install::update_after, say};
-use crate::agent::claude::Claude;
-use crate::agent::claude::install::{self, Scope};
-use crate::base::paths;
-use crate::catalog::{Catalog, Extent, trust};
-use crate::env::effects::Effects;
+use crate::agent::claude::install::{self, FileChange, Scope};
+use crate::base::{paths, text};
+use crate::catalog::{Catalog, Contents, Extent, HooksPlace, TrustStore, trust_project};
 use crate::env::world::World;
-use crate::host::Site;
 use anyhow::Result;
+use std::collections::BTreeSet;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Take the trust back
+    /// Take the trust back, in every worktree and for every version
     #[arg(long)]
     revoke: bool,
+    /// Show the files and how they differ from the trusted ones, and trust nothing
+    #[arg(long, conflicts_with = "revoke")]
+    dry_run: bool,
 }
 
 pub(super) fn main(world: &World, args: Args) -> Result<()> {
-    let _lock = install::lock(world)?;
+    let _lock = (!args.dry_run).then(|| install::lock(world)).transpose()?;
+    let store = TrustStore::of(world);
     if args.revoke {
-        let state = if trust::revoke(world)? { "No longer trusted:" } else { "Was not trusted:" };
-        say(format!("{state} {}", world.project_dir()));
+        let state = if store.revoke()? { "No longer trusted:" } else { "Was not trusted:" };
+        say(format!("{state} {}", store.repository));
         return update_after(world, Scope::User);
     }
-    let before = trust::stored(world).map(|record| record.files);
-    let record = trust::grant(world)?;
-    say(format!("Trusted {}", record.project));
-    let shown = |path: &str| paths::below(path, &record.project).unwrap_or(path).replace('\n', "\\n");
-    for (path, hash) in &record.files {
-        let change = before.as_ref().map_or("", |before| match before.get(path) {
-            None => " (new)",
-            Some(old) if old != hash => " (changed)",
-            Some(_) => "",
-        });
-        say(format!("  {}  {}{change}", &hash[..12], shown(path)));
+    // What is shown is what is trusted, even if the files change meanwhile.
+    let read = |place: HooksPlace| Ok((Contents::read(&place.dir())?, place.last_trusted(world), place));
+    let folders: Vec<_> = HooksPlace::all(world).into_iter().map(read).collect::<Result<_>>()?;
+    if !args.dry_run {
+        folders.iter().try_for_each(|(now, _, place)| place.grant(world, now))?;
     }
-    let files = if record.files.is_empty() { "It has no hooks or rhook.toml." } else { "These files now count." };
+    say(format!("{} {}", if args.dry_run { "Would trust" } else { "Trusted" }, store.repository));
+    for (now, before, place) in &folders {
+        let dir = place.dir();
+        show(paths::below(&dir, world.project_dir()).unwrap_or(&dir), before.as_ref(), now);
+    }
+    if args.dry_run {
+        return Ok(());
+    }
+    let is_bare = folders.iter().all(|(now, ..)| now.0.is_empty());
+    let files = if is_bare { "It has no hooks or rhook.toml." } else { "These files now count, in every worktree." };
     say(format!("{files} Enabled hooks may run its formatters, checkers and scanners."));
-    say("Trust lapses when its hooks or rhook.toml change; `rhook trust --revoke` ends it.");
+    say("When its hooks or rhook.toml change, this version keeps running until you trust the new one.");
+    say("`rhook trust --revoke` ends it.");
     update_after(world, Scope::Project)
 }
 
-/// The operator's own change through rhook does not end their trust, and does not start it.
-pub(super) fn kept_through(world: &World, change: impl FnOnce() -> Result<()>) -> Result<()> {
-    let was_trusted =
-        Site::new(&Claude, world.clone(), Catalog::load(world, Extent::NoHooks), Effects::recorded()).is_trusted();
-    change()?;
-    if was_trusted {
-        trust::grant(world)?;
+/// Lists the files of `dir`, then how they differ from `before`.
+pub(super) fn show(dir: &str, before: Option<&Contents>, now: &Contents) {
+    let names = BTreeSet::from_iter(before.into_iter().chain([now]).flat_map(|contents| contents.0.keys()));
+    let mut diffs = String::new();
+    for name in names {
+        let (old, new) = (before.map(|before| before.0.get(name)), now.0.get(name));
+        let change = match (old, new) {
+            (Some(None), _) => " (new)",
+            (_, None) => " (removed)",
+            (Some(old), _) if old != new => " (changed)",
+            _ => "",
+        };
+        let path = format!("{dir}/{}", name.replace('\n', "\\n"));
+        say(format!("  {:12.12}  {path}{change}", new.map(text::sha256).unwrap_or_default()));
+        if !change.is_empty() {
+            let as_text = |bytes: Option<&Vec<u8>>| bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+            diffs += &FileChange { path, before: as_text(old.flatten()), after: as_text(new) }.diff();
+        }
     }
-    Ok(())
+    if !diffs.is_empty() {
+        say(format!("\n{diffs}"));
+    }
+}
+
+/// The operator's own change through rhook does not end their trust. It does not start it either,
+/// nor extend it to someone else's change.
+pub(super) fn kept_through(world: &World, change: impl FnOnce() -> Result<()>) -> Result<()> {
+    let was_trusted = Catalog::load(world, Extent::NoHooks).unapproved().is_none() && TrustStore::of(world).exists();
+    change()?;
+    if was_trusted { trust_project(world) } else { Ok(()) }
 }

@@ -28,6 +28,8 @@ impl Repo {
             } else {
                 paths::join(root, first_line(&entry)?.strip_prefix("gitdir: ")?)
             };
+            // Sandboxes leave empty `.git` folders, which git passes over too.
+            fs::symlink_metadata(git_dir.join("HEAD")).ok()?;
             Some(Self { root: paths::normalize(root), git_dir, described: None })
         })
     }
@@ -54,6 +56,16 @@ impl Repo {
         let is_linked = paths::parent(&self.git_dir) != Some(&self.root);
         let link = is_linked.then(|| first_line(&format!("{}/commondir", self.git_dir))).flatten();
         link.map_or_else(|| self.git_dir.clone(), |link| paths::join(&self.git_dir, &link))
+    }
+
+    /// For a linked worktree, the checkout or the bare repository that it belongs to. Any folder can
+    /// claim to be a worktree, so the repository must say so too.
+    pub fn origin(&self) -> Option<NormalPath> {
+        let common = Some(self.common_dir()).filter(|common| *common != self.git_dir)?;
+        let listed = self.git_dir.join(&first_line(&self.git_dir.join("gitdir"))?);
+        let is_same = |a: &str, b: &str| a == b || files::real_path(a) == files::real_path(b);
+        let is_listed = is_same(&self.git_dir.join("../.."), &common) && is_same(&listed.join(".."), &self.root);
+        is_listed.then(|| paths::normalize(common.strip_suffix("/.git").unwrap_or(&common)))
     }
 
     /// Whether refs are in the binary reftable format, which only git can read.

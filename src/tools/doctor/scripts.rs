@@ -4,8 +4,7 @@ use super::{Diagnoses, Examination};
 use crate::agent::claude::install::Scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
-use crate::catalog::trust::Trust;
-use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script};
+use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script, Trust};
 use crate::sys::files;
 use crate::tools::lint::{Complaint, Linter};
 use std::collections::BTreeMap;
@@ -76,10 +75,13 @@ impl Examination<'_> {
     }
 
     fn check_trust(&self, findings: &mut Diagnoses) {
-        let Some(project) = self.catalog.project.as_ref().filter(|_| !self.catalog.is_trusted) else { return };
-        let why = if project.trust == Trust::Lapsed { "has changed since you trusted it" } else { "is not trusted" };
-        let problem =
-            format!("{} {why}, so its hooks do not run and its config can only add restrictions", project.dir);
+        let Some(project) = self.catalog.unapproved() else { return };
+        let (why, what) = match project.trust {
+            Trust::Outdated => ("has changed since you trusted it", "the trusted copy runs in its place"),
+            Trust::Lapsed => ("has changed since you trusted it", "its hooks do not run"),
+            _ => ("is not trusted", "its hooks do not run"),
+        };
+        let problem = format!("{} {why}, so {what} and its config can only add restrictions", project.dir);
         findings.fault(problem, "read its files, then run `rhook trust`");
     }
 }

@@ -6,7 +6,7 @@ use super::sandbox::Sandbox;
 use crate::api::values::{array, from_json, options, texts, to_json};
 use crate::api::{Fallible, script_error};
 use crate::base::diagnostic::Diagnostic;
-use crate::catalog::{CONFIG_FILE, Origin, Script, trust};
+use crate::catalog::{CONFIG_FILE, Origin, Script, trust_project};
 use crate::env::effects::{SideEffect, Stub};
 use crate::host::{self, Call, Run};
 use crate::model::outcome::{Channel, Outcome};
@@ -147,7 +147,7 @@ pub mod natives {
     /// Trusts the project as it is now.
     #[rhai_fn(return_raw)]
     pub fn trust() -> Fallible<()> {
-        with_sandbox(|sandbox| trust::grant(&sandbox.world).map(drop))
+        with_sandbox(|sandbox| trust_project(&sandbox.world))
     }
 
     /// Sets an environment variable for the hooks. They see no others but `HOME`.

@@ -54,12 +54,10 @@ fn a_flood_of_errors_is_cut_and_its_total_is_not_claimed() {
 }
 
 #[test]
-fn nothing_runs_without_trust_or_once_it_has_lapsed() {
+fn nothing_runs_without_trust() {
     let test =
         project(&["auto-format", "typecheck"], PROGRAMS).program("tidy", "touch ran").program("lint", "touch ran");
     assert_has(&written(&test, "a.py", "").notice(), "`rhook trust`");
-    let test = trusted(test).file(".claude/hooks/rhook.toml", "[typecheck]\ndetect = true\n");
-    written(&test, "a.py", "").silent();
     assert!(!test.path("ran").exists());
 
     let test = trusted(test);

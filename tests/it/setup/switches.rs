@@ -145,13 +145,13 @@ fn every_shipped_hook_still_works_when_it_is_ejected() {
 }
 
 #[test]
-fn trust_shows_its_files_lapses_and_can_be_revoked() {
+fn trust_shows_its_files_outlasts_a_change_and_can_be_revoked() {
     let test = Test::new().file(".claude/hooks/a.rhai", refusal("a"));
     assert_eq!(test.bash("ls").verdict(), "none");
     test.rhook(&["trust"]).success().mentions("  .claude/hooks/a.rhai\n");
     test.bash("ls").denied("No.");
     test.write(".claude/hooks/a.rhai", refusal("b"));
-    assert_eq!(test.bash("ls").verdict(), "none");
+    test.bash("ls").denied("pre:test:a");
     test.rhook(&["trust"]).success().mentions("a.rhai (changed)");
     test.bash("ls").denied("No.");
     test.rhook(&["trust", "--revoke"]).success().mentions("No longer trusted");

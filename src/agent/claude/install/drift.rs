@@ -74,7 +74,7 @@ fn differences(
     settings: &Settings,
 ) -> Vec<String> {
     // Every session starts with this, so the hooks are read again only if the event's may be others.
-    let is_same = scope == Scope::User && loaded.project.is_none() && !loaded.hooks.is_empty();
+    let is_same = scope == Scope::User && loaded.project.is_empty() && !loaded.hooks.is_empty();
     let own = (!is_same).then(|| scope.catalog(world));
     let catalog = own.as_ref().unwrap_or(loaded);
     let now = record.projects.values().fold(Needs::of(catalog, |_| true), Needs::union);

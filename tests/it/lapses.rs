@@ -1,0 +1,12 @@
+//! Hooks that would stop running with nobody told.
+
+mod trust;
+mod unasked;
+mod unreadable;
+
+use crate::field::{self, Scene};
+
+#[test]
+fn the_field_cases_get_their_verdicts() {
+    field::check("lapse", Scene::gives_expected_verdict);
+}
