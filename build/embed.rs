@@ -6,6 +6,17 @@ use std::{fs, io};
 
 /// A Rust expression that lists `(path below folder, text)`, sorted by path.
 pub fn file_table(folder: &str) -> io::Result<String> {
+    let root = std::path::absolute(folder)?;
+    let mut table = String::from("&[");
+    for file in files(folder)? {
+        let name = file.strip_prefix(&root).expect("found below the root").to_string_lossy().replace('\\', "/");
+        let _ = writeln!(table, "({name:?}, include_str!({file:?})),");
+    }
+    Ok(table + "]")
+}
+
+/// The absolute paths of the files that are embedded, in order.
+pub fn files(folder: &str) -> io::Result<Vec<PathBuf>> {
     println!("cargo::rerun-if-changed={folder}");
     let root = std::path::absolute(folder)?;
     let mut files = Vec::new();
@@ -15,12 +26,7 @@ pub fn file_table(folder: &str) -> io::Result<String> {
         return Err(io::Error::other(format!("{folder}/ holds no script")));
     }
     files.sort();
-    let mut table = String::from("&[");
-    for file in files {
-        let name = file.strip_prefix(&root).expect("found below the root").to_string_lossy().replace('\\', "/");
-        let _ = writeln!(table, "({name:?}, include_str!({file:?})),");
-    }
-    Ok(table + "]")
+    Ok(files)
 }
 
 fn collect_files(dir: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {

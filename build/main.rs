@@ -2,6 +2,7 @@
 
 mod embed;
 mod link;
+mod module_index;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -11,5 +12,6 @@ fn main() -> io::Result<()> {
     for folder in ["scripts", "stdlib"] {
         fs::write(out.join(format!("{folder}.rs")), embed::file_table(folder)?)?;
     }
+    fs::write(out.join("interests.rs"), module_index::table()?)?;
     link::configure(&out)
 }

@@ -7,6 +7,7 @@ use crate::catalog::{Level, Script};
 use crate::host::{self, Run, Site};
 use crate::model::outcome::{Channel, Verdict};
 use crate::secrets;
+use crate::shell::Command;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::rc::Rc;
@@ -14,9 +15,15 @@ use std::rc::Rc;
 /// The offending part of a command is quoted up to this many characters.
 const MAX_DETAIL: usize = 200;
 
-/// The configured level and the text of a rule, declared by the caller, the hook, an import, or another module
-/// of the hook's family.
-fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<(Level, String)> {
+/// A rule as this profile and config have it.
+struct ActiveRule {
+    level: Level,
+    is_set: bool,
+    text: String,
+}
+
+/// A rule that is declared by the caller, the hook, an import, or another module of the hook's family.
+fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<ActiveRule> {
     let Site { catalog, gates, .. } = run.site();
     let scripts = || {
         let imports = Vec::from_iter(run.imports.borrow().iter().map(|(path, _)| run.script_at(Some(path))));
@@ -29,7 +36,9 @@ fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<(Le
         for rule in script.rules() {
             let rule = rule.map_err(thrown)?;
             if rule.name == name {
-                return Ok((catalog.rule_level(&run.hook, &rule, gates.profile), rule.text()));
+                let level = catalog.rule_level(&run.hook, &rule, gates.profile);
+                let is_set = catalog.sets_rule(&run.hook, &rule, gates.profile);
+                return Ok(ActiveRule { level, is_set, text: rule.text() });
             }
         }
     }
@@ -43,6 +52,26 @@ fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<(Le
     .into())
 }
 
+fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()> {
+    let run = host::current();
+    let ActiveRule { level, text: advice, .. } = find_rule(context, &run, rule)?;
+    if level == Level::Off {
+        return Ok(());
+    }
+    let detail: ImmutableString =
+        if detail.is_string() { detail.cast() } else { context.call_native_fn("to_string", (detail,))? };
+    let reason = match text::printable(&text::clip(&secrets::redact(run.site().keeper(), detail.trim()), MAX_DETAIL)) {
+        detail if detail.is_empty() => format!("{rule}: {advice}"),
+        detail => format!("{rule}: `{detail}`. {advice}"),
+    };
+    match level {
+        Level::Deny => decide(context, Verdict::Deny, Some(rule), &reason),
+        Level::Ask => decide(context, Verdict::Ask, Some(rule), &reason),
+        _ if run.call.event.kind.carries(Channel::Context) => emit(context, Channel::Context, reason),
+        _ => Ok(()),
+    }
+}
+
 #[export_module(manifest)]
 pub mod natives {
     /// Fires a rule from a header's `rule:` line, at the level that `rhook.toml` or the header gives
@@ -54,24 +83,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn report(context: NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()> {
-        let run = host::current();
-        let (level, advice) = find_rule(&context, &run, rule)?;
-        if level == Level::Off {
-            return Ok(());
-        }
-        let detail: ImmutableString =
-            if detail.is_string() { detail.cast() } else { context.call_native_fn("to_string", (detail,))? };
-        let reason =
-            match text::printable(&text::clip(&secrets::redact(run.site().keeper(), detail.trim()), MAX_DETAIL)) {
-                detail if detail.is_empty() => format!("{rule}: {advice}"),
-                detail => format!("{rule}: `{detail}`. {advice}"),
-            };
-        match level {
-            Level::Deny => decide(&context, Verdict::Deny, Some(rule), &reason),
-            Level::Ask => decide(&context, Verdict::Ask, Some(rule), &reason),
-            _ if run.call.event.kind.carries(Channel::Context) => emit(&context, Channel::Context, reason),
-            _ => Ok(()),
-        }
+        fire(&context, rule, detail)
     }
 
     /// A rule's level in this profile and with this config: `deny`, `ask`, `hint` or `off`. It
@@ -83,7 +95,32 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn rule_level(context: NativeCallContext, rule: &str) -> Fallible<ImmutableString> {
-        Ok(find_rule(&context, &host::current(), rule)?.0.name().into())
+        Ok(find_rule(&context, &host::current(), rule)?.level.name().into())
+    }
+
+    /// Whether `rhook.toml` gives a rule its level, and not the header.
+    ///
+    /// ```rhai
+    /// //! rule: rebase off Rebasing rewrites history.
+    /// assert(!rule_is_set("rebase"));
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn rule_is_set(context: NativeCallContext, rule: &str) -> Fallible<bool> {
+        Ok(find_rule(&context, &host::current(), rule)?.is_set)
+    }
+
+    /// Fires each rule of this script's header whose `match` lines fit the command, and whose `unless` lines do
+    /// not. A script with such lines and no code does this by itself.
+    ///
+    /// ```rhai
+    /// //! rule: no-npm deny This project uses pnpm.
+    /// //! match: npm install|ci
+    /// for cmd in commands() { if !cmd.is_remote { report_matches(cmd); } }
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn report_matches(context: NativeCallContext, cmd: Rc<Command>) -> Fallible<()> {
+        let script = host::current().script_at(context.call_source());
+        script.header.patterns.broken_by(&cmd).try_for_each(|rule| fire(&context, rule, Dynamic::from(cmd.clone())))
     }
 
     /// The stdlib modules below `rules/<family>` whose headers ask for one of this event's commands
@@ -100,8 +137,11 @@ pub mod natives {
         let run = host::current();
         run.uses_analysis.set(true);
         let choices = run.call.rule_modules(&run.hook, family);
+        if choices.is_empty() && !run.site().catalog.library.has_modules(&format!("rules/{family}"), &run.hook) {
+            return Err(format!("the stdlib has no modules below `rules/{family}`").into());
+        }
         let mut found = Array::new();
-        for choice in choices.ok_or_else(|| format!("the stdlib has no modules below `rules/{family}`"))?.iter() {
+        for choice in choices.iter() {
             choice.module.problem.clone().map_or(Ok(()), |problem| Err(thrown(problem)))?;
             let commands: Array = choice.commands.iter().cloned().map(Dynamic::from).collect();
             let targets: Array = choice.targets.iter().cloned().map(Dynamic::from).collect();

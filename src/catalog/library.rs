@@ -1,6 +1,6 @@
 //! The stdlib: embedded modules and data, each of which a file of the same name can replace.
 
-use super::{Origin, Script, Tier};
+use super::{Interest, Origin, Script, Tier};
 use crate::base::paths;
 use crate::sys::files;
 use std::borrow::Cow;
@@ -10,6 +10,8 @@ use std::io;
 use std::rc::Rc;
 
 static STDLIB: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/stdlib.rs"));
+/// What the header of each of those files asks for.
+static INTERESTS: &[&str] = include!(concat!(env!("OUT_DIR"), "/interests.rs"));
 
 #[derive(Default)]
 pub struct Library {
@@ -70,8 +72,20 @@ impl Library {
 
     /// The modules below `folder`, with their names. The empty folder stands for all.
     pub fn modules_below(&self, folder: &str, hook: &Script) -> Vec<(String, Rc<Script>)> {
-        let is_below = |file: &&str| folder.is_empty() || paths::below(file, folder).is_some();
-        let mut files: Vec<String> = STDLIB.iter().map(|(file, _)| *file).filter(is_below).map(str::to_owned).collect();
+        self.modules_that(folder, hook, |_| true)
+    }
+
+    /// The same, but an embedded module is not even read unless `may_be_due` passes what it asks for.
+    pub fn modules_that(
+        &self,
+        folder: &str,
+        hook: &Script,
+        may_be_due: impl Fn(&Interest) -> bool,
+    ) -> Vec<(String, Rc<Script>)> {
+        let embedded = STDLIB.iter().zip(INTERESTS).filter(|((file, _), interest)| {
+            (folder.is_empty() || paths::below(file, folder).is_some()) && may_be_due(&Interest::indexed(interest))
+        });
+        let mut files: Vec<String> = embedded.map(|((file, _), _)| (*file).to_owned()).collect();
         for (dir, _) in self.overrides(hook) {
             let found = files::walk(&paths::join(dir, folder)).unwrap_or_default();
             files.extend(found.iter().map(|file| paths::normalize(&format!("./{folder}/{file}")).into()));
@@ -81,6 +95,11 @@ impl Library {
         let names =
             files.iter().filter(|file| !file.ends_with(".test.rhai")).filter_map(|file| file.strip_suffix(".rhai"));
         names.filter_map(|name| Some((name.to_owned(), self.module(name, hook)?))).collect()
+    }
+
+    pub fn has_modules(&self, folder: &str, hook: &Script) -> bool {
+        STDLIB.iter().any(|(file, _)| paths::below(file, folder).is_some())
+            || !self.modules_below(folder, hook).is_empty()
     }
 
     /// A data file, such as `secrets.txt`. Only the user can replace one.

@@ -13,7 +13,7 @@ mod trust;
 pub use config::{CONFIG_FILE, Config};
 pub use folder::is_hook_file;
 pub use gating::{Gates, PROFILES, Profile, Skip};
-pub use header::{Header, Level, OnError, RuleSpec, SettingSpec, Tier};
+pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, Script};

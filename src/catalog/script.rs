@@ -71,9 +71,14 @@ impl Script {
         }
     }
 
-    /// The text after the header, and the number of lines before it.
+    /// The text after the header, and the number of lines before it. A header with patterns needs no code.
     pub fn body(&self) -> (&str, usize) {
-        (&self.source[self.header.length..], self.header.line_count)
+        let code = match &self.source[self.header.length..] {
+            code if self.header.patterns.is_empty() || !code.trim().is_empty() => code,
+            _ if self.header.on.is_empty() && self.header.id.is_none() => "fn check(cmd) { report_matches(cmd); }",
+            _ => "for cmd in commands() { report_matches(cmd); }",
+        };
+        (code, self.header.line_count)
     }
 
     pub(super) fn run_order(&self) -> impl Ord {

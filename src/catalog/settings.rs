@@ -30,14 +30,17 @@ impl Catalog {
     /// A rule's level. A config outranks the header in every profile. Any project may raise it; lowering
     /// takes trust and a hook that is not always on.
     pub fn rule_level(&self, hook: &Script, rule: &RuleSpec, profile: Profile) -> Level {
-        let level_in = |config: &Config| {
-            let levels = config.value(hook, "rules")?;
-            Level::parse(levels.get(rule.name).or_else(|| levels.get(rule.follows?))?.as_str()?).ok()
-        };
+        let level_in = |config| configured_level(config, hook, rule);
         let default = if profile == Profile::Strict { rule.strict } else { rule.level };
         let base = level_in(&self.user_config).unwrap_or(default);
         let may_lower = self.is_trusted && hook.header.tier != Tier::AlwaysOn;
         level_in(&self.project_config).filter(|level| may_lower || *level > base).unwrap_or(base)
+    }
+
+    /// Whether a config, and not the header, gives the rule its level.
+    pub fn sets_rule(&self, hook: &Script, rule: &RuleSpec, profile: Profile) -> bool {
+        let level = Some(self.rule_level(hook, rule, profile));
+        [&self.user_config, &self.project_config].iter().any(|config| configured_level(config, hook, rule) == level)
     }
 
     /// How long `hook` may run: its `timeout`, plus the `timeout_s` that it gives its programs.
@@ -132,6 +135,11 @@ impl Catalog {
         }
         problems
     }
+}
+
+fn configured_level(config: &Config, hook: &Script, rule: &RuleSpec) -> Option<Level> {
+    let levels = config.value(hook, "rules")?;
+    Level::parse(levels.get(rule.name).or_else(|| levels.get(rule.follows?))?.as_str()?).ok()
 }
 
 fn type_name(value: &Value) -> &'static str {

@@ -1,7 +1,7 @@
 //! What a header asks for of an event, so that a script or module with nothing to do is never parsed.
 
 use super::{Call, Target};
-use crate::catalog::{Header, Script};
+use crate::catalog::{Header, Interest, Script};
 use crate::env::world::World;
 use crate::shell::Command;
 use std::cell::{OnceCell, RefCell};
@@ -21,49 +21,63 @@ pub struct Choice {
 struct Binary(OnceCell<String>);
 
 impl Call {
-    /// Whether the keys `programs`, `effects`, `files` and `modules` let `hook` run.
+    /// Whether the keys `programs`, `effects`, `match`, `files` and `modules` let `hook` run.
     pub fn concerns(&self, hook: &Script) -> bool {
         let header = &hook.header;
         let is_shell = self.event.shell_command().is_some();
-        let chooses_tools = !header.files.is_empty() || header.modules.is_some();
-        let can_choose = chooses_tools && self.event.kind.is_about_a_tool() || header.chooses_commands() && is_shell;
+        let chooses_tools = header.interest.has("files") || header.modules.is_some();
+        let can_choose = chooses_tools && self.event.kind.is_about_a_tool() || chooses_commands(header) && is_shell;
         // An edited copy, or its settings, may add to what the modules ask for.
         let for_modules = |family: &String| {
-            hook.pack().is_none()
-                || self.site.catalog.configures(hook)
-                || self.rule_modules(hook, family).is_none_or(|found| !found.is_empty())
+            hook.pack().is_none() || self.site.catalog.configures(hook) || !self.rule_modules(hook, family).is_empty()
         };
         !can_choose
             || hook.problem.is_some()
             || is_shell && self.analysis().problem.is_some()
-            || header.chooses_commands() && self.analysis().commands.iter().any(|command| header.wants(command))
-            || !self.wanted_targets(header).is_empty()
+            || !self.wanted_commands(header).is_empty()
+            || self.wanted_targets(&header.interest).next().is_some()
             || header.modules.as_ref().is_some_and(for_modules)
     }
 
-    /// The modules below `rules/<family>` that ask for something of this event or are broken; `None` if
-    /// there is no such family.
-    pub fn rule_modules(&self, hook: &Script, family: &str) -> Option<Rc<Vec<Choice>>> {
-        type Chosen = RefCell<BTreeMap<(String, String), Option<Rc<Vec<Choice>>>>>;
+    /// The modules below `rules/<family>` that ask for something of this event or are broken.
+    pub fn rule_modules(&self, hook: &Script, family: &str) -> Rc<Vec<Choice>> {
+        type Chosen = RefCell<BTreeMap<(String, String), Rc<Vec<Choice>>>>;
         let choose = || {
-            let modules = self.site.catalog.library.modules_below(&format!("rules/{family}"), hook);
-            let exists = !modules.is_empty();
+            let library = &self.site.catalog.library;
+            let modules = library.modules_that(&format!("rules/{family}"), hook, |interest| self.may_ask(interest));
             let choices = modules.into_iter().filter_map(|(name, module)| {
                 let header = &module.header;
-                let takes_commands = header.chooses_commands() || header.files.is_empty();
-                let commands =
-                    self.analysis().commands.iter().filter(|command| takes_commands && header.wants(command));
-                let (commands, targets): (Vec<_>, _) = (commands.cloned().collect(), self.wanted_targets(header));
+                let takes_all = !chooses_commands(header) && !header.interest.has("files");
+                let commands = if takes_all { self.analysis().commands.clone() } else { self.wanted_commands(header) };
+                let targets: Vec<Target> = self.wanted_targets(&header.interest).cloned().collect();
                 let is_due = !commands.is_empty() || !targets.is_empty() || module.problem.is_some();
                 is_due.then_some(Choice { name, module, commands, targets })
             });
-            exists.then(|| Rc::new(choices.collect()))
+            Rc::new(choices.collect())
         };
-        self.shared::<Chosen>()
-            .borrow_mut()
-            .entry((hook.path.clone(), family.to_owned()))
-            .or_insert_with(choose)
-            .clone()
+        let key = (hook.path.clone(), family.to_owned());
+        self.shared::<Chosen>().borrow_mut().entry(key).or_insert_with(choose).clone()
+    }
+
+    /// The first test of a shipped module, on its entry in the index.
+    fn may_ask(&self, interest: &Interest) -> bool {
+        let commands = &self.analysis().commands;
+        let for_commands = || match interest.commands() {
+            Some(wants) => commands.iter().any(|command| wants(command)),
+            None => !interest.has("files"),
+        };
+        !commands.is_empty() && for_commands() || self.wanted_targets(interest).next().is_some()
+    }
+
+    fn wanted_commands(&self, header: &Header) -> Vec<Rc<Command>> {
+        if !chooses_commands(header) {
+            return Vec::new();
+        }
+        let wants = header.interest.commands();
+        let is_wanted = |command: &&Rc<Command>| {
+            wants.as_ref().is_some_and(|wants| wants(command)) || header.patterns.broken_by(command).next().is_some()
+        };
+        self.analysis().commands.iter().filter(is_wanted).cloned().collect()
     }
 
     /// The path for a word such as `$config_dir/hooks`, which depends on the installation.
@@ -77,15 +91,18 @@ impl Call {
         })
     }
 
-    fn wanted_targets(&self, header: &Header) -> Vec<Target> {
-        let is_wanted = |target: &&Target| {
-            let lines = header.files.iter().filter(|line| line.actions.contains(&target.fact.action));
-            let mut globs = lines.flat_map(|line| line.globs.split_whitespace()).peekable();
+    fn wanted_targets(&self, interest: &Interest) -> impl Iterator<Item = &Target> {
+        let targets = if interest.has("files") { self.targets() } else { &[] };
+        targets.iter().filter(move |target| {
+            let mut globs = interest.globs(target.fact.action).peekable();
             globs.peek().is_some() && {
                 let fits = target.matcher(self, true);
                 globs.any(|glob| self.place(glob).map_or_else(|| fits(glob), |place| target.touches(self, &place)))
             }
-        };
-        if header.files.is_empty() { Vec::new() } else { self.targets().iter().filter(is_wanted).cloned().collect() }
+        })
     }
+}
+
+fn chooses_commands(header: &Header) -> bool {
+    header.interest.has("programs") || header.interest.has("effects") || !header.patterns.is_empty()
 }

@@ -1,3 +1,4 @@
 //! Declared rules, their levels, and the cases that pin them.
 
 mod levels;
+mod patterns;

@@ -6,7 +6,7 @@ use crate::model::Kind;
 
 const KEYS: &[&str] = &[
     "id", "tier", "on", "programs", "effects", "files", "modules", "on_error", "timeout", "order", "example",
-    "setting", "rule",
+    "setting", "rule", "match", "unless",
 ];
 
 /// A shebang, comments and blank lines, each with its line end.
@@ -62,7 +62,8 @@ pub fn entry(comment: &str) -> Option<(&'static str, &str, &str)> {
     let (written, value) = (comment[..colon].trim_ascii_end(), &comment[colon + 1..]);
     let key = KEYS.iter().find(|key| key.eq_ignore_ascii_case(written))?;
     // "Example: …" and "Order: …" are how sentences start, too.
-    let is_sentence = written != *key && matches!(*key, "example" | "rule" | "setting" | "files" | "modules");
+    let is_sentence =
+        written != *key && matches!(*key, "example" | "rule" | "setting" | "files" | "modules" | "match" | "unless");
     (!is_sentence).then(|| (*key, written, value.trim()))
 }
 

@@ -1,15 +1,18 @@
 //! The `//! key: value` lines that open a script, read without parsing the script.
 
 mod declarations;
+mod interest;
 mod lines;
+mod patterns;
 
 pub use declarations::{Level, RuleSpec, SettingSpec};
+pub use interest::Interest;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{self, split_word};
 use crate::model::Matcher;
-use crate::shell::{Action, Command, Effect};
 use lines::{check_prose, comments, entry, opening_lines, stray_entry};
+use patterns::Patterns;
 use std::time::Duration;
 
 const SINGLE_KEYS: [&str; 6] = ["id", "tier", "modules", "on_error", "timeout", "order"];
@@ -41,29 +44,6 @@ impl Tier {
     }
 }
 
-/// `//! files: read,write GLOB...`
-pub struct Files {
-    pub actions: Vec<Action>,
-    /// Separated by spaces.
-    pub globs: String,
-}
-
-impl Files {
-    fn parse(value: &str) -> Result<Self, Diagnostic> {
-        let (actions, globs) = split_word(value);
-        let actions = actions.split([',', '|']).map(|word| choose("action", word, Action::ALL));
-        let files = Self { actions: actions.collect::<Result<_, _>>()?, globs: globs.to_owned() };
-        if globs.is_empty() {
-            return Err(Diagnostic::new("`files` needs actions, then globs, as in `read,write *.pem`"));
-        }
-        let check = |glob: &str| match glob.split('/').next().filter(|name| name.starts_with('$')) {
-            Some(name) => choose("place", name, &[("$config_dir", ()), ("$state_dir", ()), ("$rhook_path", ())]),
-            None => crate::base::pattern::checked_glob(glob).map(drop).map_err(Diagnostic::new),
-        };
-        globs.split_whitespace().try_for_each(check).map(|()| files)
-    }
-}
-
 #[derive(Default)]
 pub struct Header {
     pub id: Option<String>,
@@ -71,10 +51,8 @@ pub struct Header {
     pub on: Vec<Matcher>,
     /// Set when a fault hides which events the script is for, so that none passes in silence.
     pub is_for_any_event: bool,
-    /// Names, globs and `program:subcommand` pairs, separated by spaces.
-    pub programs: String,
-    pub effects: Vec<Effect>,
-    pub files: Vec<Files>,
+    pub interest: Interest,
+    pub patterns: Patterns,
     /// The family of rule modules whose headers choose for this script.
     pub modules: Option<String>,
     pub on_error: Option<OnError>,
@@ -117,33 +95,26 @@ impl Header {
         if header.on.is_empty() && problem.is_none() {
             problem = stray_entry(path, source);
         }
+        let code = &source[header.length..];
+        if !header.patterns.is_empty() && !code.trim().is_empty() && !code.contains("report_matches") {
+            let error = Diagnostic::new("the code takes over from the `match` lines, which would never fire");
+            let error = error.hint("call `report_matches(cmd)` for each command".to_owned());
+            problem.get_or_insert_with(|| error.at_part(path, source, split_word(code).0));
+        }
         header.is_for_any_event |= problem.is_some() && header.on.is_empty();
         (header, problem)
     }
 
     fn set(&mut self, key: &str, value: &str) -> Result<(), Diagnostic> {
-        let words = || value.split(|c: char| c.is_whitespace() || c == ',' || c == '|').filter(|word| !word.is_empty());
         match key {
             "id" => self.id = Some(checked_id(value)?.to_owned()),
             // No profile may hide a tier that cannot be read.
             "tier" => self.tier = choose("tier", value, TIERS).inspect_err(|_| self.tier = Tier::AlwaysOn)?,
             "on" => self.on.push(Matcher::parse(value).inspect_err(|_| self.is_for_any_event = true)?),
             "on_error" => self.on_error = Some(choose("on_error", value, ON_ERRORS)?),
-            "programs" | "effects" | "modules" if words().next().is_none() => {
-                return Err(Diagnostic::new(format!("`{key}` is empty")));
-            }
-            "programs" => {
-                for word in words() {
-                    self.programs.push_str(checked_program(word)?);
-                    self.programs.push(' ');
-                }
-            }
-            "effects" => {
-                for word in words() {
-                    self.effects.push(choose("effect", word, Effect::ALL)?);
-                }
-            }
-            "files" => self.files.push(Files::parse(value)?),
+            "programs" | "effects" | "files" => self.interest.add(key, value)?,
+            "rule" | "match" | "unless" => self.patterns.add(key, value)?,
+            "modules" if value.is_empty() => return Err(Diagnostic::new("`modules` is empty")),
             "modules" => self.modules = Some(value.to_owned()),
             "timeout" => {
                 let seconds = value.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_TIMEOUT_SECONDS);
@@ -151,7 +122,7 @@ impl Header {
                 self.timeout = Some(Duration::from_secs_f64(seconds.ok_or_else(invalid)?));
             }
             "order" => self.order = value.parse().map_err(|_| Diagnostic::new("`order` is a whole number"))?,
-            // Examples, settings and rules are read when they are needed.
+            // Examples and settings are read when they are needed.
             _ => {}
         }
         Ok(())
@@ -159,30 +130,6 @@ impl Header {
 
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
-    }
-
-    pub fn chooses_commands(&self) -> bool {
-        !self.programs.is_empty() || !self.effects.is_empty()
-    }
-
-    /// Whether `programs` or `effects` asks for `command`, or might, as a word is not known.
-    pub fn wants(&self, command: &Command) -> bool {
-        let is_program = |entry: &str| {
-            // A hundred entries meet each command, and the first byte settles most.
-            if !entry.starts_with(['*', '?', '[', '{']) && entry.bytes().next() != command.name().bytes().next() {
-                return false;
-            }
-            let (program, subcommand) = entry.split_once(':').map_or((entry, None), |(name, sub)| (name, Some(sub)));
-            let is_named =
-                program == command.name() || (program.contains('*') && fast_glob::glob_match(program, command.name()));
-            is_named
-                && subcommand
-                    .is_none_or(|wanted| command.subcommand().is_some_and(|word| !word.known || word.text == wanted))
-        };
-        !self.chooses_commands()
-            || !command.is_name_known()
-            || self.effects.iter().any(|effect| command.has_effect(*effect))
-            || self.programs.split_ascii_whitespace().any(is_program)
     }
 }
 
@@ -201,12 +148,4 @@ fn checked_id(id: &str) -> Result<&str, Diagnostic> {
     }
     Err(Diagnostic::new(format!("`{id}` is not a valid id"))
         .hint("write `<phase>:<event>:<short-name>` in lower case, as in `pre:bash:use-pnpm`".to_owned()))
-}
-
-fn checked_program(word: &str) -> Result<&str, Diagnostic> {
-    if word.contains(['/', '"', '\'', ']', ';']) {
-        let hint = "list bare names, as in `npm yarn git:push`".to_owned();
-        return Err(Diagnostic::new(format!("`{word}` is not the name of a program")).hint(hint));
-    }
-    Ok(word)
 }

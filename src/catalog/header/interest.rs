@@ -1,0 +1,97 @@
+//! The keys by which a header asks for some commands or files, and is spared the rest.
+
+use super::choose;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::pattern::checked_glob;
+use crate::base::text::split_word;
+use crate::shell::{Action, Command, Effect};
+use std::borrow::Cow;
+
+/// One key and its words on each line. The build writes the same for the shipped rule modules.
+#[derive(Default)]
+pub struct Interest(Cow<'static, str>);
+
+impl Interest {
+    pub const fn indexed(lines: &'static str) -> Self {
+        Self(Cow::Borrowed(lines))
+    }
+
+    pub(super) fn add(&mut self, key: &str, value: &str) -> Result<(), Diagnostic> {
+        let separators: &[char] = if key == "files" { &[] } else { &[',', '|'] };
+        let words = value.split(|c: char| c.is_whitespace() || separators.contains(&c));
+        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        match key {
+            "files" => check_files(value)?,
+            _ if words.is_empty() => return Err(Diagnostic::new(format!("`{key}` is empty"))),
+            "effects" => words.iter().try_for_each(|word| choose("effect", word, Effect::ALL).map(drop))?,
+            _ => words.iter().try_for_each(|word| check_program(word))?,
+        }
+        *self.0.to_mut() += &format!("{key} {}\n", words.join(" "));
+        Ok(())
+    }
+
+    /// The words of each line with this key.
+    fn lines(&self, key: &'static str) -> impl Iterator<Item = &str> {
+        self.0.split('\n').filter_map(move |line| line.strip_prefix(key)?.strip_prefix(' '))
+    }
+
+    pub fn has(&self, key: &'static str) -> bool {
+        self.lines(key).next().is_some()
+    }
+
+    /// The test for commands that `programs` or `effects` asks for, or might, as a word is not known.
+    pub fn commands(&self) -> Option<impl Fn(&Command) -> bool> {
+        let programs: Vec<&str> = self.lines("programs").collect();
+        let effects = self.lines("effects").flat_map(str::split_ascii_whitespace);
+        let effects: Vec<Effect> = effects.filter_map(|word| choose("effect", word, Effect::ALL).ok()).collect();
+        (!programs.is_empty() || !effects.is_empty()).then_some(move |command: &Command| {
+            !command.is_name_known()
+                || effects.iter().any(|effect| command.has_effect(*effect))
+                || programs.iter().any(|entries| is_listed(entries, command))
+        })
+    }
+
+    /// The globs that `files` gives for this action.
+    pub fn globs(&self, action: Action) -> impl Iterator<Item = &str> {
+        let lines = self.lines("files").filter_map(|line| line.split_once(' '));
+        let is_for_it =
+            move |actions: &str| actions.split([',', '|']).any(|word| word.eq_ignore_ascii_case(action.name()));
+        lines.filter(move |(actions, _)| is_for_it(actions)).flat_map(|(_, globs)| globs.split_ascii_whitespace())
+    }
+}
+
+/// Hundreds of entries meet each command, so only those that hold its name or a wildcard are taken apart.
+fn is_listed(entries: &str, command: &Command) -> bool {
+    let name = Some(command.name()).filter(|name| !name.is_empty() && entries.contains(name));
+    let named = name.into_iter().flat_map(|name| memchr::memmem::find_iter(entries.as_bytes(), name));
+    named.chain(memchr::memchr_iter(b'*', entries.as_bytes())).any(|at| {
+        let start = memchr::memrchr(b' ', &entries.as_bytes()[..at]).map_or(0, |space| space + 1);
+        let entry = entries[start..].split(' ').next().unwrap_or_default();
+        let (program, subcommand) = entry.split_once(':').map_or((entry, None), |(name, word)| (name, Some(word)));
+        let may_be = |wanted: &str| {
+            command.subcommand().is_some_and(|word| !word.known || wanted.split('|').any(|name| name == word.text))
+        };
+        command.matches(program) && subcommand.is_none_or(may_be)
+    })
+}
+
+fn check_program(word: &str) -> Result<(), Diagnostic> {
+    if word.contains(['/', '"', '\'', ']', ';']) {
+        let hint = "list bare names, as in `npm yarn git:push`".to_owned();
+        return Err(Diagnostic::new(format!("`{word}` is not the name of a program")).hint(hint));
+    }
+    Ok(())
+}
+
+/// `read,write GLOB...`
+fn check_files(value: &str) -> Result<(), Diagnostic> {
+    let (actions, globs) = split_word(value);
+    actions.split([',', '|']).try_for_each(|word| choose("action", word, Action::ALL).map(drop))?;
+    if globs.is_empty() {
+        return Err(Diagnostic::new("`files` needs actions, then globs, as in `read,write *.pem`"));
+    }
+    globs.split_whitespace().try_for_each(|glob| match glob.split('/').next().filter(|name| name.starts_with('$')) {
+        Some(name) => choose("place", name, &[("$config_dir", ()), ("$state_dir", ()), ("$rhook_path", ())]),
+        None => checked_glob(glob).map(drop).map_err(Diagnostic::new),
+    })
+}
