@@ -1,22 +1,11 @@
 use super::Fallible;
-use super::values::{array, from_json, map_from_json};
+use super::values::{Payload, array, from_json, map_from_json};
 use crate::base::text;
-use crate::host::{self, Call};
+use crate::host;
 use crate::model::FIELDS;
 use rhai::plugin::*;
 use rhai::{Array, Map};
 use std::cell::OnceCell;
-use std::rc::Rc;
-
-/// The event as scripts see it. Unlike a map, it can tell a misspelt field from an absent one.
-#[derive(Clone)]
-pub struct Payload(Rc<Call>);
-
-impl Payload {
-    pub fn to_json(&self) -> serde_json::Value {
-        self.0.event.payload().clone().into()
-    }
-}
 
 /// Large texts are copied into script values once an event, not once a call.
 #[derive(Default)]

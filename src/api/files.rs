@@ -17,10 +17,10 @@ fn at_path<T>(verb: &str, path: &str, work: impl FnOnce(&str) -> io::Result<T>) 
     work(&path).map_err(|error| format!("cannot {verb} {path}: {error}").into())
 }
 
-fn change(path: &str, work: impl FnOnce(&str) -> io::Result<()>) -> Fallible<()> {
+pub(super) fn change(verb: &str, path: &str, work: impl FnOnce(&str) -> io::Result<()>) -> Fallible<()> {
     let run = host::current();
     programs::forget_shared_results(&run.call);
-    at_path("write", path, |path| {
+    at_path(verb, path, |path| {
         if run.site().effects.may_write(path, || SideEffect::Write(path.into())) { work(path) } else { Ok(()) }
     })
 }
@@ -39,7 +39,8 @@ fn read_part(path: &str, max: i64, from_end: bool) -> Fallible<String> {
 
 #[export_module(manifest)]
 pub mod natives {
-    /// A UTF-8 file of at most 16 MiB, without its byte order mark. A missing file is an error.
+    /// A UTF-8 file of at most 16 MiB, without its byte order mark. A missing file is an error. For a larger
+    /// one there are `read_head`, `read_tail` and `copy_path`.
     ///
     /// ```rhai
     /// write_file("VERSION", "1.2\n");
@@ -89,7 +90,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn write_file(path: &str, text: &str) -> Fallible<()> {
-        change(path, |path| files::replace(path, text.as_bytes()))
+        change("write", path, |path| files::replace(path, text.as_bytes()))
     }
 
     /// Adds text to the end of a file in one write. A new file can be read only by its owner.
@@ -101,7 +102,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn append_file(path: &str, text: &str) -> Fallible<()> {
-        change(path, |path| {
+        change("write", path, |path| {
             fs::create_dir_all(paths::parent(path).unwrap_or(path))?;
             files::private().append(true).open(path)?.write_all(text.as_bytes())
         })

@@ -49,7 +49,8 @@ pub mod natives {
         markdown::strip_code(text)
     }
 
-    /// The `key: value` pairs between a file's opening `---` lines, each value as one line of text.
+    /// The `key: value` pairs between a file's opening `---` lines, each value as one line of text. For numbers,
+    /// `true` and lists as such, use `front_matter_yaml`.
     ///
     /// ```rhai
     /// assert_eq(front_matter("---\nname: deploy\n---\nSteps…"), #{ name: "deploy" });

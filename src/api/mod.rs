@@ -6,6 +6,8 @@ mod collections;
 mod decisions;
 mod event;
 mod files;
+mod folders;
+mod formats;
 mod gating;
 mod git;
 mod install;
@@ -34,7 +36,7 @@ use rhai::{EvalAltResult, exported_manifest};
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The natives by topic, in the order of the reference.
-fn topics() -> [(&'static str, &'static ModuleManifest); 26] {
+fn topics() -> [(&'static str, &'static ModuleManifest); 28] {
     [
         ("The event", exported_manifest!(event::natives)),
         ("Decisions", exported_manifest!(decisions::natives)),
@@ -50,6 +52,8 @@ fn topics() -> [(&'static str, &'static ModuleManifest); 26] {
         ("Paths", exported_manifest!(paths::natives)),
         ("Files", exported_manifest!(files::natives)),
         ("Rewriting files", exported_manifest!(rewrite::natives)),
+        ("Copying and removing", exported_manifest!(folders::natives)),
+        ("YAML and TOML", exported_manifest!(formats::natives)),
         ("Programs", exported_manifest!(programs::natives)),
         ("Environment and time", exported_manifest!(system::natives)),
         ("State", exported_manifest!(state::natives)),

@@ -30,6 +30,24 @@ pub(super) fn forget_shared_results(call: &Call) {
     call.shared::<SharedResults>().0.borrow_mut().clear();
 }
 
+fn described(argv: &Array, Options { cwd, stdin, env, .. }: Options) -> Fallible<Program> {
+    let argv: Vec<String> = texts(argv, "the argument list")?.iter().map(ToString::to_string).collect();
+    if argv.is_empty() {
+        return Err("the argument list is empty".into());
+    }
+    let cwd = host::current().call.resolve(&cwd).into();
+    Ok(Program { argv, cwd, stdin: stdin.into(), env: env.into_iter().collect() })
+}
+
+fn not_started(program: &Program, error: &std::io::Error) -> String {
+    let cause = match error.kind() {
+        ErrorKind::NotFound if std::fs::metadata(&program.cwd).is_err() => format!("{} does not exist", program.cwd),
+        ErrorKind::NotFound => "it is not installed".to_owned(),
+        _ => error.to_string(),
+    };
+    format!("cannot run `{}`: {cause}", program.argv[0])
+}
+
 fn execute(program: &Program, timeout: Option<f64>) -> Map {
     let run = host::current();
     let available = run.time_left().saturating_sub(TIME_TO_REPORT).max(run.time_left() / 2);
@@ -37,14 +55,9 @@ fn execute(program: &Program, timeout: Option<f64>) -> Map {
         .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
         .map_or(available, |wanted| wanted.min(available));
     let result = run.site().effects.run(program, Instant::now() + allowed, None);
-    let name = &program.argv[0];
     let error = result.as_ref().err().map(|error| match error.kind() {
-        ErrorKind::TimedOut => format!("`{name}` ran out of time after {:.1} s", allowed.as_secs_f64()),
-        ErrorKind::NotFound if std::fs::metadata(&program.cwd).is_err() => {
-            format!("cannot run `{name}`: {} does not exist", program.cwd)
-        }
-        ErrorKind::NotFound => format!("cannot run `{name}`: it is not installed"),
-        _ => format!("cannot run `{name}`: {error}"),
+        ErrorKind::TimedOut => format!("`{}` ran out of time after {:.1} s", program.argv[0], allowed.as_secs_f64()),
+        _ => not_started(program, error),
     });
     let timed_out = result.as_ref().is_err_and(|error| error.kind() == ErrorKind::TimedOut);
     let finished = result.map_or(Finished { code: -1, ..Finished::default() }, Option::unwrap_or_default);
@@ -68,7 +81,8 @@ pub mod natives {
     /// The options are `cwd`, `stdin` (text), `timeout` (seconds, within the hook's own), `env` (a
     /// map; `()` removes a variable) and `reuse` (share the result with the same call in other
     /// hooks, until a file may have changed). Each stream is cut at 256 KiB. The program's children
-    /// end with it, and it does not get Claude Code's credentials.
+    /// end with it; for those that should not, there is `run_detached`. It does not get Claude Code's
+    /// credentials unless you pass them: `env: #{ ANTHROPIC_API_KEY: env("ANTHROPIC_API_KEY") }`.
     ///
     /// ```rhai
     /// assert_eq(run(["echo", "a; b"]).stdout, "a; b\n");
@@ -103,15 +117,9 @@ pub mod natives {
 
     #[rhai_fn(name = "try_run", return_raw)]
     pub fn try_run_with(argv: Array, options: Map) -> Fallible<Map> {
-        let Options { cwd, stdin, timeout, env, reuse } =
-            values::options(options, &["cwd", "stdin", "timeout", "env", "reuse"])?;
-        let call = &host::current().call;
-        let argv: Vec<String> = texts(&argv, "the argument list")?.iter().map(ToString::to_string).collect();
-        if argv.is_empty() {
-            return Err("the argument list is empty".into());
-        }
-        let program =
-            Program { argv, cwd: call.resolve(&cwd).into(), stdin: stdin.into(), env: env.into_iter().collect() };
+        let options: Options = values::options(options, &["cwd", "stdin", "timeout", "env", "reuse"])?;
+        let (call, timeout, reuse) = (&host::current().call, options.timeout, options.reuse);
+        let program = described(&argv, options)?;
         if !reuse {
             forget_shared_results(call);
             return Ok(execute(&program, timeout));
@@ -126,6 +134,24 @@ pub mod natives {
             }
             result
         }))
+    }
+
+    /// Starts a program that outlives the hook, such as a sound or a notifier, and does not wait for it. Its output is
+    /// dropped and no timeout ends it. The options are `cwd`, `stdin` and `env`, as for `run`. It is an error if the
+    /// program cannot start.
+    ///
+    /// ```rhai
+    /// run_detached(["sleep", "0.1"]);
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn run_detached(argv: Array) -> Fallible<()> {
+        run_detached_with(argv, Map::new())
+    }
+
+    #[rhai_fn(name = "run_detached", return_raw)]
+    pub fn run_detached_with(argv: Array, options: Map) -> Fallible<()> {
+        let program = described(&argv, values::options(options, &["cwd", "stdin", "env"])?)?;
+        host::current().site().effects.start_detached(&program).map_err(|error| not_started(&program, &error).into())
     }
 
     /// The path of a program on `PATH`, or `()`.

@@ -1,10 +1,21 @@
 //! Conversions between script values and JSON.
 
-use super::event::Payload;
 use super::{Fallible, reference, script_error};
 use crate::base::text;
+use crate::host::Call;
 use rhai::{Array, Dynamic, ImmutableString, Map};
 use serde_json::Value;
+use std::rc::Rc;
+
+/// The event as scripts see it. Unlike a map, it can tell a misspelt field from an absent one.
+#[derive(Clone)]
+pub struct Payload(pub(super) Rc<Call>);
+
+impl Payload {
+    pub fn to_json(&self) -> Value {
+        self.0.event.payload().clone().into()
+    }
+}
 
 /// The most that `serde_json` reads back.
 const MAX_DEPTH: usize = 120;

@@ -134,16 +134,19 @@ pub fn strip_code(text: &str) -> String {
     prose + &text[from..]
 }
 
+/// The lines between a file's opening `---` lines.
+pub fn front_matter_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines().map(str::trim_end);
+    let is_there = lines.next() == Some("---");
+    lines.take_while(move |line| is_there && *line != "---")
+}
+
 /// The top-level `key: value` pairs between the opening `---` lines, each value as one line of text.
 ///
 /// Agent and skill definitions are often not valid YAML (`description: Use when: …`), so this is no YAML parser.
 pub fn front_matter(text: &str) -> Vec<(String, String)> {
-    let mut lines = text.trim_start_matches('\u{feff}').trim_start().lines().map(str::trim_end);
-    if lines.next() != Some("---") {
-        return Vec::new();
-    }
     let mut pairs: Vec<(&str, String)> = Vec::new();
-    for line in lines.take_while(|line| *line != "---").filter(|line| !line.starts_with('#')) {
+    for line in front_matter_lines(text).filter(|line| !line.starts_with('#')) {
         let is_key = |key: &str| !key.starts_with('-') && !key.contains(char::is_whitespace);
         match (line.split_once(':').filter(|(key, _)| is_key(key)), pairs.last_mut()) {
             (Some((key, value)), _) if matches!(value.trim(), ">" | ">-" | ">+" | "|" | "|-" | "|+") => {

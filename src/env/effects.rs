@@ -2,7 +2,7 @@
 //! commands record what would have happened instead.
 
 use crate::base::paths;
-use crate::sys::process::{Finished, Program, Sink};
+use crate::sys::process::{Finished, Program, Sink, Standing};
 use std::cell::RefCell;
 use std::io;
 use std::time::Instant;
@@ -38,6 +38,8 @@ pub struct Effects {
     sandbox: Option<String>,
     stubs: RefCell<Vec<Stub>>,
     recorded: RefCell<Vec<SideEffect>>,
+    /// What each program in a sandbox was given to read.
+    inputs: RefCell<Vec<String>>,
 }
 
 impl Effects {
@@ -72,6 +74,7 @@ impl Effects {
             return program.run(deadline, sink).map(Some);
         }
         self.recorded.borrow_mut().push(SideEffect::Run(program.argv.clone()));
+        self.inputs.borrow_mut().extend(self.sandbox.as_ref().map(|_| String::from_utf8_lossy(&program.stdin).into()));
         let stubs = self.stubs.borrow();
         let Some(stub) = stubs.iter().rev().find(|stub| stub.answers(&program.argv)) else { return Ok(None) };
         let mut finished = stub.result.clone()?;
@@ -79,6 +82,18 @@ impl Effects {
             finished.is_truncated = sink(&std::mem::take(&mut finished.stdout)).is_break();
         }
         Ok(Some(finished))
+    }
+
+    pub fn start_detached(&self, program: &Program) -> io::Result<()> {
+        if self.is_real {
+            program.start_detached(Standing::Tool)
+        } else {
+            self.run(program, Instant::now(), None).map(drop)
+        }
+    }
+
+    pub fn take_inputs(&self) -> Vec<String> {
+        self.inputs.take()
     }
 
     pub fn add_stub(&self, stub: Stub) {

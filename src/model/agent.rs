@@ -1,7 +1,7 @@
 //! What the rest of rhook needs of the agent that sent an event.
 
 use super::outcome::Outcome;
-use super::transcript::{Record, RecordKind};
+use super::transcript::{Record, RecordKind, TokenUsage};
 use super::{Dialect, Event};
 use crate::sys::failsafe::Reply;
 use std::io;
@@ -33,6 +33,10 @@ pub trait Agent: Sync {
     /// The last `count` records of a transcript that are `wanted`, oldest first.
     fn transcript_tail(&self, _path: &str, _count: usize, _wanted: fn(&RecordKind) -> bool) -> io::Result<Vec<Record>> {
         Ok(Vec::new())
+    }
+
+    fn token_usage(&self, _path: &str) -> io::Result<TokenUsage> {
+        Ok(TokenUsage::default())
     }
 
     /// The calls among the last `count` records that the user stopped since the prompt before `prompt`.

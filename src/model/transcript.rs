@@ -56,6 +56,18 @@ impl CallStatus {
     }
 }
 
+/// Tokens that the model has read and written.
+#[derive(Default, serde::Serialize)]
+pub struct TokenUsage {
+    pub input: i64,
+    pub output: i64,
+    pub cache_read: i64,
+    pub cache_write: i64,
+    /// All that it read for its latest answer.
+    pub context: i64,
+    pub model: String,
+}
+
 /// A tool call of a past session, as the event that it gave rise to.
 pub struct PastCall {
     pub event: Event,

@@ -1,6 +1,6 @@
 //! Rhai's errors in the author's words, with a place and a way out.
 
-use super::{Interpreter, Startup};
+use super::functions::Functions;
 use crate::api::reference::{self, Signature};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
@@ -138,7 +138,7 @@ pub fn explain(engine: &Engine, mut error: &EvalAltResult, run: &Run) -> Diagnos
 
 /// A hook's engine lists only some functions, and a scenario's has more.
 fn all_signatures(engine: &Engine) -> Vec<Signature> {
-    let mut all = reference::signatures(&Interpreter::new(Startup::Eager).engine);
+    let mut all = reference::signatures(Engine::new_raw().register_global_module(Functions::new().all().into()));
     let mut more = reference::signatures(engine);
     more.retain(|extra| all.iter().all(|known| known.name != extra.name));
     all.append(&mut more);

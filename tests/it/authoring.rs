@@ -2,12 +2,14 @@
 
 mod check;
 mod log;
+mod natives;
 mod new;
 mod pages;
 mod repl;
 mod replay;
 mod terminal;
 mod test;
+mod traps;
 mod try_event;
 
 use crate::support::{Output, Test};

@@ -1,19 +1,22 @@
 //! The manual that is generated from doc comments and headers.
 
+mod events;
 mod hooks;
 mod reference;
+mod rules;
 
 use crate::agent::claude;
 use crate::base::text;
 use crate::catalog::{Catalog, Extent};
+use crate::model::KINDS;
 use crate::tools::Status;
 use anstream::{print, println};
 use anyhow::{Result, anyhow};
 
-/// Print the script reference, or what one function, module or hook does
+/// Print the script reference, or what one function, module, event, hook or rule is
 #[derive(clap::Args)]
 pub struct Args {
-    /// A function, a stdlib module or a hook
+    /// A function, a stdlib module, an event, a hook or a rule
     name: Option<String>,
     /// Print the shipped hooks with their settings and rules
     #[arg(long, conflicts_with = "name")]
@@ -32,7 +35,10 @@ pub fn main(args: Args) -> Result<Status> {
 /// All that goes by `name`.
 pub fn topic(name: &str, catalog: &Catalog) -> Result<String> {
     let name = name.trim_end_matches("()").trim_start_matches('.');
+    let name = name.rsplit("::").next().unwrap_or(name);
     let mut topics = reference::topics(catalog);
+    topics.extend(KINDS.iter().map(|kind| (kind.name.to_owned(), events::section(kind))));
+    topics.extend(rules::topics(catalog));
     topics.extend(catalog.find(name).map(|hook| (name.to_owned(), hooks::section(hook, catalog))));
     let found = Vec::from_iter(topics.iter().filter(|(known, _)| known == name).map(|(_, text)| text.as_str()));
     if !found.is_empty() {

@@ -1,12 +1,11 @@
 //! What scripts can call, from the doc comments of natives and of stdlib modules.
 
-use super::{code_list, link, opening, paragraph, table};
+use super::{code_list, events, link, opening, paragraph, table};
 use crate::api;
 use crate::api::reference::{self, Native};
 use crate::catalog::{Catalog, Origin, Script};
-use crate::model::KINDS;
 use crate::runtime::{Interpreter, Startup};
-use crate::tools::{lint, testing};
+use crate::tools::testing;
 use rhai::{FnAccess, ScriptFuncDef};
 
 const SCENARIOS: &str = "Scenarios";
@@ -40,12 +39,7 @@ pub fn page(catalog: &Catalog) -> String {
         "## {MODULES}\n\n`import \"NAME\" as m;` loads one. A file `stdlib/NAME.rhai` in a hooks folder takes its place.\n\n"
     );
     page.extend(modules.iter().map(Module::section));
-    page +=
-        &format!("## {EVENTS}\n\nEvery event also takes `notify_user`, `suppress_output` and `terminal_sequence`.\n\n");
-    let events = KINDS
-        .iter()
-        .map(|kind| [kind.name.to_owned(), code_list(kind.matcher_field), code_list(lint::answers_for(kind))]);
-    page += &table(["Event", "A matcher tests", "Answers"], events);
+    page += &format!("## {EVENTS}\n\n{}", events::overview());
     format!("{}\n", page.trim_end())
 }
 

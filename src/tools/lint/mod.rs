@@ -2,6 +2,8 @@
 
 mod arguments;
 mod calls;
+mod known;
+mod literals;
 mod outline;
 mod traps;
 mod types;
@@ -137,10 +139,12 @@ impl Linter {
             catalog: visit.catalog,
         };
         outline::walk(&ast, |node: Node| {
-            let faults =
-                [calls::check, arguments::check, traps::faults, types::check].map(|check| check(&subject, node));
+            let faults = [calls::check, arguments::check, traps::faults, types::check, literals::faults]
+                .map(|check| check(&subject, node));
             found.extend(faults.into_iter().flatten().take(1).map(Complaint::fault));
-            found.extend(traps::warnings(&subject, node).map(Complaint::warning));
+            found.extend(
+                traps::warnings(&subject, node).or_else(|| literals::warnings(&subject, node)).map(Complaint::warning),
+            );
         });
         if role == Role::Hook {
             found.extend(runtime::check_result(&true.into(), &ast, script).err().map(Complaint::fault));

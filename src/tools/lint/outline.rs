@@ -1,7 +1,10 @@
 //! Ways to read Rhai's syntax tree, and what one pass over it learns of a script's names.
 
+use super::known::Known;
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, FnPtr, ImmutableString, Position, ScriptFuncDef, Stmt};
 use std::collections::{BTreeMap, BTreeSet};
+
+const PASSES: usize = 4;
 
 /// A place in the tree.
 #[derive(Clone, Copy)]
@@ -86,9 +89,14 @@ impl<'a> Node<'a> {
             .then_some(parent)
     }
 
+    /// The whole chain that this method is a step of.
+    pub fn chain(&self) -> Option<&'a Expr> {
+        std::iter::successors(self.parent(), Self::link_before).last()?.expr()
+    }
+
     /// What the chain of this method starts from.
     fn chain_root(&self) -> Option<&'a Expr> {
-        match std::iter::successors(self.parent(), Self::link_before).last()?.expr()? {
+        match self.chain()? {
             Expr::Dot(sides, ..) | Expr::Index(sides, ..) => Some(&sides.lhs),
             _ => None,
         }
@@ -101,23 +109,6 @@ impl<'a> Node<'a> {
             Expr::Dot(sides, ..) if link.link_before().is_none() => Some(&sides.lhs),
             _ => None,
         }
-    }
-}
-
-/// What is known of a value before the script runs.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Known {
-    Nothing,
-    Text(ImmutableString),
-    /// The result of the function of this name. A property is named `get$name`.
-    ResultOf(ImmutableString),
-    /// One of the items that the function of this name gives.
-    ItemOf(ImmutableString),
-}
-
-impl Known {
-    pub fn is_command(&self) -> bool {
-        matches!(self, Self::ItemOf(source) if source == "commands" || source == "shell_parse")
     }
 }
 
@@ -146,19 +137,26 @@ pub struct Outline {
     /// Keys that the script puts in a map. Any of them may hold a function.
     pub keys: BTreeSet<String>,
     pub closures: BTreeMap<String, Closure>,
+    /// Whether some regex is known only at run time.
+    pub has_unknown_regex: bool,
     /// Scopes are not told apart: nothing is known of a name that is bound in two ways.
     variables: BTreeMap<String, Known>,
 }
 
 impl Outline {
+    /// Each pass follows values through one more variable.
     pub fn new(ast: &AST) -> Self {
+        (0..PASSES).fold(Self::default(), |earlier, _| Self::pass(ast, &earlier))
+    }
+
+    fn pass(ast: &AST, earlier: &Self) -> Self {
         let mut outline = Self::default();
-        walk(ast, |node| outline.note(node));
+        walk(ast, |node| outline.note(node, earlier));
         for function in ast.iter_fn_def() {
             let closure = outline.closures.get(function.name.as_str());
             let captured = closure.map_or(0, |closure| closure.captured);
             let mut first =
-                closure.filter(|closure| !closure.method.starts_with("reduce")).map(|it| item_of(it.receiver.clone()));
+                closure.filter(|closure| !closure.method.starts_with("reduce")).map(|it| it.receiver.clone().item());
             for parameter in function.params.iter().skip(captured) {
                 outline.bind(parameter, first.take().unwrap_or(Known::Nothing));
             }
@@ -170,18 +168,8 @@ impl Outline {
         self.variables.contains_key(name)
     }
 
-    pub fn value(&self, expr: &Expr) -> Known {
-        match expr {
-            Expr::Variable(variable, ..) if variable.2.is_empty() || variable.2.root() == "global" => {
-                self.variables.get(variable.1.as_str()).cloned().unwrap_or(Known::Nothing)
-            }
-            Expr::Dot(link, ..) | Expr::Index(link, ..) => chained(self.value(&link.lhs), expr),
-            _ => evident(expr),
-        }
-    }
-
-    pub fn text(&self, expr: &Expr) -> Option<ImmutableString> {
-        if let Known::Text(text) = self.value(expr) { Some(text) } else { None }
+    pub fn variable(&self, name: &str) -> Known {
+        self.variables.get(name).cloned().unwrap_or(Known::Nothing)
     }
 
     fn bind(&mut self, name: &str, value: Known) {
@@ -191,7 +179,9 @@ impl Outline {
         }
     }
 
-    fn note(&mut self, node: Node) {
+    fn note(&mut self, node: Node, earlier: &Self) {
+        let regex = node.call().filter(|call| call.name.starts_with("regex_")).and_then(|call| call.argument(1));
+        self.has_unknown_regex |= regex.is_some_and(|regex| earlier.text(regex).is_none());
         match (node.statement(), node.expr()) {
             (Some(Stmt::Import(import, _)), _) => self.imports.push(Import {
                 name: if let Expr::StringConstant(name, _) = &import.0 { Some(name.to_string()) } else { None },
@@ -201,20 +191,25 @@ impl Outline {
             }),
             (Some(Stmt::Var(var, flags, _)), _) => {
                 // Methods change text in place, unless it is a constant.
-                let value = Some(evident(&var.1))
-                    .filter(|it| flags.contains(ASTFlags::CONSTANT) || !matches!(it, Known::Text(_)));
-                self.bind(&var.0.name, value.unwrap_or(Known::Nothing));
+                let value = match earlier.value(&var.1) {
+                    Known::Text(_) if !flags.contains(ASTFlags::CONSTANT) => Known::SomeText,
+                    value => value,
+                };
+                self.bind(&var.0.name, value);
             }
             (Some(Stmt::For(each, _)), _) => {
-                self.bind(&each.0.name, item_of(evident(&each.2.expr)));
+                self.bind(&each.0.name, earlier.value(&each.2.expr).item());
                 each.1.iter().for_each(|counter| self.bind(&counter.name, Known::Nothing));
             }
             (Some(Stmt::TryCatch(flow, _)), _) => self.assign(&flow.expr),
+            // Counting keeps the type.
+            (Some(Stmt::Assignment(it)), _)
+                if it.0.is_op_assignment() && matches!(it.1.rhs, Expr::IntegerConstant(..)) => {}
             (Some(Stmt::Assignment(assignment)), _) => self.assign(&assignment.1.lhs),
             (_, Some(Expr::Map(map, _))) => self.keys.extend(map.0.iter().map(|(key, _)| key.name.to_string())),
             (_, Some(Expr::DynamicConstant(value, _))) => {
                 if let Some(function) = value.read_lock::<FnPtr>() {
-                    self.closures.insert(function.fn_name().to_owned(), closure_at(node));
+                    self.closures.insert(function.fn_name().to_owned(), closure_at(node, earlier));
                 }
             }
             _ => {}
@@ -234,45 +229,12 @@ impl Outline {
     }
 }
 
-fn evident(expr: &Expr) -> Known {
-    match expr {
-        Expr::StringConstant(text, _) => Known::Text(text.clone()),
-        Expr::FnCall(call, _) if call.namespace.is_empty() => Known::ResultOf(call.name.clone()),
-        Expr::Dot(link, ..) | Expr::Index(link, ..) => chained(evident(&link.lhs), expr),
-        _ => Known::Nothing,
-    }
-}
-
-/// What the rest of `chain` makes of `start`, the value on its left.
-fn chained(start: Known, chain: &Expr) -> Known {
-    let (Expr::Dot(link, flags, _) | Expr::Index(link, flags, _)) = chain else { return start };
-    let (step, rest) = match &link.rhs {
-        // With the flag, the whole right side is the index.
-        Expr::Dot(next, ..) | Expr::Index(next, ..) if !flags.contains(ASTFlags::BREAK) => (&next.lhs, Some(&link.rhs)),
-        last => (last, None),
-    };
-    let value = match (chain, step) {
-        (Expr::Index(..), _) => item_of(start),
-        (_, Expr::MethodCall(call, _)) => Known::ResultOf(call.name.clone()),
-        (_, Expr::Property(property, _)) if start.is_command() => Known::ResultOf(format!("get${}", property.2).into()),
-        _ => Known::Nothing,
-    };
-    match rest {
-        Some(rest) => chained(value, rest),
-        None => value,
-    }
-}
-
 fn variable_name(expr: &Expr) -> Option<ImmutableString> {
     if let Expr::Variable(variable, ..) = expr { Some(variable.1.clone()) } else { None }
 }
 
-fn item_of(list: Known) -> Known {
-    if let Known::ResultOf(function) = list { Known::ItemOf(function) } else { Known::Nothing }
-}
-
 /// The parser wraps a closure that captures variables as `{ share; curry(closure, variables…) }`.
-fn closure_at(node: Node) -> Closure {
+fn closure_at(node: Node, earlier: &Outline) -> Closure {
     let mut around = node.parent();
     let curry = around.and_then(|node| node.call()).filter(|call| call.name == "curry" && !call.is_method);
     if curry.is_some() {
@@ -288,6 +250,9 @@ fn closure_at(node: Node) -> Closure {
         locked: root.filter(|root| captures().any(|name| name == *root)).zip(method.map(|method| method.position)),
         captured: curry.map_or(0, |curry| curry.arity() - 1),
         method: method.map(|method| method.name.to_owned()).unwrap_or_default(),
-        receiver: method.and(around).and_then(|node| node.receiver()).map_or(Known::Nothing, evident),
+        receiver: method
+            .and(around)
+            .and_then(|node| Some(earlier.value_before(node.chain()?, node.expr())))
+            .unwrap_or(Known::Nothing),
     }
 }

@@ -1,7 +1,8 @@
 //! Rhai that runs without complaint, or fails late, and leaves a guard off.
 
 use super::Subject;
-use super::outline::{self, Known, Node};
+use super::known::Known;
+use super::outline::{self, Node};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::model::FIELDS;
@@ -18,6 +19,7 @@ const INPUT_KEYS: &[&str] = &[
 /// Natives that give a map, with its keys.
 const RESULT_KEYS: &[(&[&str], &[&str])] = &[
     (&["run", "try_run"], &["ok", "code", "stdout", "stderr", "truncated", "timed_out", "error"]),
+    (&["transcript_usage"], &["input", "output", "cache_read", "cache_write", "context", "model"]),
     (&["git_info"], &["root", "branch", "head", "merging"]),
     (&["file_info"], &["is_file", "is_dir", "size", "modified"]),
 ];
@@ -35,13 +37,22 @@ const VALUE_FORMS: &[(&str, &str)] = &[
 /// Methods that use what their closure gives.
 const TAKE_RESULTS: &[&str] = &["map", "filter", "some", "all", "find", "find_map", "index_of", "reduce", "retain"];
 
+const GIVE_GIT_PATHS: [&str; 2] = ["git_changed", "git_branch_files"];
+
+/// Natives that take their first argument from the working directory.
+#[rustfmt::skip]
+const OPEN_PATHS: &[&str] = &[
+    "append_file", "copy_path", "file_exists", "file_info", "file_sha256", "git_ignored", "move_path", "parent_dir",
+    "read_file", "read_head", "read_tail", "real_path", "remove_path", "try_read", "write_file",
+];
+
 pub fn faults(subject: &Subject, node: Node) -> Option<Diagnostic> {
     let checks = [lost_result, data_race, unknown_property];
     checks.iter().find_map(|check| check(subject, node))
 }
 
 pub fn warnings(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    misspelt_input_key(subject, node).or_else(|| uninterpolated(subject, node))
+    misspelt_input_key(subject, node).or_else(|| path_from_git(subject, node))
 }
 
 fn lost_result(subject: &Subject, node: Node) -> Option<Diagnostic> {
@@ -147,18 +158,30 @@ fn misspelt_input_key(subject: &Subject, node: Node) -> Option<Diagnostic> {
     Some(subject.at(node.expr()?.position(), error.hint(hint)))
 }
 
-/// `"${name}"`, where `name` is the script's own and so is hardly meant for a shell.
-fn uninterpolated(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    let Expr::StringConstant(value, position) = node.expr()? else { return None };
-    let is_meant_as_rhai = value.split("${").skip(1).any(|rest| {
-        let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
-        let (name, rest) = rest.split_at(end);
-        subject.outline.has_variable(name) || (rest.starts_with('(') && subject.natives_named(name).next().is_some())
-    });
-    let is_replacement =
-        || node.parent().and_then(|parent| parent.call()).is_some_and(|call| call.name == "regex_replace");
-    let opening =
-        || subject.script.source.lines().nth(position.line()? - 1)?.chars().nth(position.position()?.checked_sub(1)?);
-    let error = Diagnostic::new("double quotes do not expand `${…}`").hint("write the text in backticks".to_owned());
-    (is_meant_as_rhai && !is_replacement() && opening() == Some('"')).then(|| subject.at(*position, error))
+/// git's paths start at the top of the worktree, and a native's at the directory that the agent has gone to.
+fn path_from_git(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let call = node.call().filter(|call| call.expr.namespace.is_empty() && !subject.defines(call.name))?;
+    let first = match call.argument(0) {
+        Some(argument) if call.name.ends_with("run") && call.arity() == 1 => words(argument),
+        Some(argument) if OPEN_PATHS.contains(&call.name) => vec![argument],
+        None if OPEN_PATHS.contains(&call.name) => vec![node.receiver()?],
+        _ => return None,
+    };
+    let mut sources = first.into_iter().filter_map(|expr| Some(subject.outline.value(expr).source()?.to_owned()));
+    let source = sources.find(|source| GIVE_GIT_PATHS.contains(&source.as_str()))?;
+    let hint = match call.name.ends_with("run") {
+        true => "add the option `#{ cwd: git_root() }`",
+        false => "use `path_resolve(path, git_root())`",
+    };
+    let message = format!("`{source}()` gives paths from the git root, but `{}` starts at `cwd()`", call.name);
+    Some(subject.at(call.position, Diagnostic::new(message).hint(hint.to_owned())))
+}
+
+/// The parts of an argument list such as `["ruff", path] + more`.
+fn words(list: &Expr) -> Vec<&Expr> {
+    match list {
+        Expr::Array(items, _) => items.iter().collect(),
+        Expr::FnCall(call, _) if call.name == "+" => call.args.iter().flat_map(words).collect(),
+        _ => vec![list],
+    }
 }

@@ -2,7 +2,8 @@
 //! types false, so most of these would leave a guard off without an error.
 
 use super::Subject;
-use super::outline::{CallSite, Known, Node};
+use super::known::Known;
+use super::outline::{CallSite, Node};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::catalog::PROFILES;
@@ -12,13 +13,28 @@ use rhai::{Expr, Stmt};
 /// The types that a value is certain to have or not to have, as the reference names them.
 const TYPES: [&str; 8] = ["text", "int", "float", "bool", "array", "map", "Command", "Target"];
 
+/// Natives that give text or `()`.
+const MAYBE_TEXT: [&str; 8] = ["env", "try_read", "regex_find", "which", "git_branch", "git_root", "git_head", "value"];
+
+/// Natives that give a map, with the keys that hold text in it.
+#[rustfmt::skip]
+const TEXT_KEYS: &[(&[&str], &[&str])] = &[
+    (&["run", "try_run"], &["stdout", "stderr", "error"]),
+    (&["tool_input"], &["command", "file_path", "new_string", "old_string"]),
+    (&["event"], &["agent_id", "agent_type", "last_assistant_message", "message", "prompt", "transcript_path"]),
+];
+
+const TYPED_FRONT_MATTER: &str = "every value of `front_matter` is text; use `front_matter_yaml`";
+
 pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    let Some(call) = node.call() else { return condition(subject, node) };
+    let Some(call) = node.call() else { return condition(subject, node).or_else(|| mixed_with_text(subject, node)) };
     match call.name {
         "==" | "!=" | "<" | "<=" | ">" | ">=" => {
             let (left, right) = (call.argument(0)?, call.argument(1)?);
             comparison(subject, left, right).or_else(|| comparison(subject, right, left))
         }
+        "!" => condition(subject, node),
+        "+" | "-" | "*" | "/" => mixed_with_text(subject, node),
         _ if !call.expr.namespace.is_empty() || subject.defines(call.name) => None,
         _ => search_of_commands(subject, node, call).or_else(|| arguments(subject, node, call)),
     }
@@ -36,7 +52,13 @@ fn type_of(subject: &Subject, expr: &Expr) -> Option<&'static str> {
     match (expr, subject.outline.value(expr)) {
         (Expr::IntegerConstant(..), _) => Some("int"),
         (Expr::Array(..), _) => Some("array"),
-        (Expr::InterpolatedString(..), _) | (_, Known::Text(_)) => Some("text"),
+        (_, Known::Text(_) | Known::SomeText) => Some("text"),
+        (_, Known::KeyOf(source, key)) if !subject.defines(&source) && !subject.outline.keys.contains(key.as_str()) => {
+            let holds_text =
+                |(natives, keys): &(&[&str], &[&str])| natives.contains(&&*source) && keys.contains(&&*key);
+            (source == "front_matter" || TEXT_KEYS.iter().any(holds_text)).then_some("text")
+        }
+        (_, Known::ResultOf(name)) if MAYBE_TEXT.contains(&&*name) && !subject.defines(&name) => Some("text"),
         (_, known) if known.is_command() && !subject.defines("commands") => Some("Command"),
         _ => {
             let name = source(subject, expr)?;
@@ -47,12 +69,48 @@ fn type_of(subject: &Subject, expr: &Expr) -> Option<&'static str> {
     }
 }
 
+fn is_front_matter(subject: &Subject, expr: &Expr) -> bool {
+    subject.outline.value(expr).source() == Some("front_matter") && type_of(subject, expr) == Some("text")
+}
+
+/// Nothing but a bool is true or false in Rhai.
 fn condition(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    let Stmt::If(flow, _) = node.statement()? else { return None };
-    let kind = type_of(subject, &flow.expr).filter(|kind| *kind != "bool")?;
-    let hint = matches!(kind, "text" | "array" | "map").then(|| "test it, as in `!value.is_empty()`".to_owned());
-    let error = Diagnostic::new(format!("a condition must be a bool, and this is {kind}")).hint(hint);
-    Some(subject.at(flow.expr.start_position(), error))
+    let conditions = match (node.statement(), node.expr()) {
+        (Some(Stmt::If(flow, _) | Stmt::While(flow, _)), _) => std::slice::from_ref(&flow.expr),
+        (_, Some(Expr::And(sides, _) | Expr::Or(sides, _))) => sides.as_slice(),
+        _ => node.call()?.expr.args.as_slice(),
+    };
+    conditions.iter().find_map(|expr| {
+        let kind = type_of(subject, expr).filter(|kind| *kind != "bool")?;
+        let hint = match kind {
+            _ if is_front_matter(subject, expr) => Some(TYPED_FRONT_MATTER),
+            "text" => Some(r#"compare it with `""`, or with `()` if it may be absent"#),
+            "array" | "map" => Some("test it, as in `!value.is_empty()`"),
+            _ => None,
+        };
+        let error = Diagnostic::new(format!("a condition must be a bool, and this is {kind}"));
+        Some(subject.at(expr.start_position(), error.hint(hint.map(str::to_owned))))
+    })
+}
+
+/// `"1" + 1` is `"11"`, and a default of another type hides that only until there is a value.
+fn mixed_with_text(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let (value, other, is_default) = match (node.statement(), node.expr(), node.call()) {
+        (Some(Stmt::Assignment(it)), ..) if it.0.is_op_assignment() => (&it.1.lhs, &it.1.rhs, false),
+        (_, Some(Expr::Coalesce(choices, _)), _) => (choices.first()?, choices.last()?, true),
+        (.., Some(call)) => (call.argument(0)?, call.argument(1)?, false),
+        _ => return None,
+    };
+    let hint = match other {
+        Expr::IntegerConstant(..) | Expr::BoolConstant(..) if is_front_matter(subject, value) => TYPED_FRONT_MATTER,
+        Expr::IntegerConstant(..)
+            if !is_default && source(subject, value).is_some_and(|it| MAYBE_TEXT.contains(&&*it)) =>
+        {
+            "use `parse_int`"
+        }
+        _ => return None,
+    };
+    Some(subject.at(other.position(), Diagnostic::new("this mixes text with another type").hint(hint.to_owned())))
 }
 
 fn comparison(subject: &Subject, value: &Expr, literal: &Expr) -> Option<Diagnostic> {
@@ -67,8 +125,14 @@ fn comparison(subject: &Subject, value: &Expr, literal: &Expr) -> Option<Diagnos
             let name = source.strip_prefix("get$").map_or(format!("{source}()"), |property| format!(".{property}"));
             (format!("`{name}` is never `{text}`"), instead_of(&source, &text)?)
         }
-        _ if matches!(literal, Expr::IntegerConstant(..)) && (kind == Some("text") || source == "env") => {
-            ("this compares text with a number".to_owned(), "use `parse_int`".to_owned())
+        (_, Some("text")) => {
+            let (other, hint) = match literal {
+                Expr::IntegerConstant(..) | Expr::FloatConstant(..) => ("a number", "use `parse_int`"),
+                Expr::BoolConstant(..) => ("a bool", "put it in quotes"),
+                _ => return None,
+            };
+            let hint = if is_front_matter(subject, value) { TYPED_FRONT_MATTER } else { hint };
+            (format!("this compares text with {other}"), hint.to_owned())
         }
         _ => return None,
     };

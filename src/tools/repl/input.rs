@@ -1,5 +1,6 @@
 //! Entries from a terminal, with history and completion, or from a pipe.
 
+use super::completion::Vocabulary;
 use super::session::{COMMANDS, Session};
 use crate::base::text::split_word;
 use crate::catalog::PROFILES;
@@ -45,7 +46,7 @@ impl Input {
     /// One command, or as many lines as a piece of Rhai needs. `None` is the end of the input.
     pub fn read(&mut self, session: &Session) -> Result<Option<String>> {
         if let Some(editor) = &mut self.editor {
-            editor.set_helper(Some(Names(session.names())));
+            editor.set_helper(Some(Names(session.vocabulary())));
         }
         let mut entry = String::new();
         loop {
@@ -87,7 +88,7 @@ pub fn parts(entry: &str) -> Vec<&str> {
 }
 
 /// The functions, properties and variables that Tab offers.
-struct Names(Vec<String>);
+struct Names(Vocabulary);
 
 impl Completer for Names {
     type Candidate = Pair;
@@ -95,6 +96,7 @@ impl Completer for Names {
     fn complete(&self, line: &str, cursor: usize, _: &Context) -> rustyline::Result<(usize, Vec<Pair>)> {
         let before = &line[..cursor];
         let mut start = before.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_').len();
+        let in_code;
         let choices: Vec<&str> = match before[..start].trim() {
             ":" | ":post :" => {
                 start = before.rfind(':').unwrap_or(start);
@@ -105,7 +107,10 @@ impl Completer for Names {
             command if command.starts_with(':') && command != ":help" => {
                 return FilenameCompleter::new().complete_path(line, cursor);
             }
-            _ => self.0.iter().map(String::as_str).collect(),
+            code => {
+                in_code = self.0.after(code);
+                in_code.iter().map(String::as_str).collect()
+            }
         };
         let mut names: Vec<&str> = choices.into_iter().filter(|name| name.starts_with(&before[start..])).collect();
         names.sort_unstable();

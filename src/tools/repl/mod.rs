@@ -1,5 +1,6 @@
 //! An interactive prompt for Rhai, against an event that is set in a few keys.
 
+mod completion;
 mod input;
 mod interrupt;
 mod session;

@@ -1,5 +1,6 @@
 //! The REPL's commands, and the event and script that they act on.
 
+use super::completion::Vocabulary;
 use super::interrupt;
 use super::workspace::Workspace;
 use crate::agent::claude::install;
@@ -28,7 +29,7 @@ pub const COMMANDS: &[(&str, &str, &str)] = &[
     (":check", "", "lint the script"),
     (":profile", "[NAME]", "switch or show the profile"),
     (":reset", "", "forget variables, functions and rehearsed state"),
-    (":help", "[NAME]", "this list, or what a function, module or hook does"),
+    (":help", "[NAME]", "this list, or what a function, module, event, hook or rule is"),
     (":quit", "", "leave"),
 ];
 
@@ -54,8 +55,8 @@ impl Session {
         &self.site.world.state_dir
     }
 
-    pub fn names(&self) -> Vec<String> {
-        self.workspace.names()
+    pub fn vocabulary(&self) -> Vocabulary {
+        self.workspace.vocabulary(&self.site, self.event.clone())
     }
 
     pub fn awaits_more(&self, entry: &str) -> bool {
@@ -189,7 +190,7 @@ impl Session {
         report::print_effects(&self.site.effects.take_recorded());
         let is_program = |word: &str| !word.is_empty() && install::find_program(&self.site.world, word).is_some();
         let word = split_word(code).0;
-        if value.is_err() && is_program(word) && !self.names().iter().any(|name| name == word) {
+        if value.is_err() && is_program(word) && !self.vocabulary().after("").iter().any(|name| name == word) {
             bail!("this is not Rhai; to judge a shell command, write `:bash {}`, then `:run`", show::one_line(code));
         }
         if let Some(value) = value? {

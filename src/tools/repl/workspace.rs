@@ -1,11 +1,12 @@
 //! The variables, functions and imports that last from one entry to the next.
 
+use super::completion::Vocabulary;
 use super::interrupt;
-use crate::api::reference;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::catalog::{Origin, Script};
-use crate::host::{Call, Run};
+use crate::host::{Call, Run, Site};
+use crate::model::Event;
 use crate::model::outcome::Outcome;
 use crate::runtime::{Interpreter, explain, explain_parse_error};
 use anstream::println;
@@ -44,12 +45,11 @@ impl Workspace {
         self.script = script.map(|script| (script.clone(), lent(script)));
     }
 
-    pub fn names(&self) -> Vec<String> {
-        let natives = reference::signatures(&self.interpreter.engine).into_iter().map(|signature| signature.name);
-        let own = Vec::from_iter(self.all_definitions().iter_functions().map(|function| function.name.to_owned()));
-        let variables = self.scope.iter_raw().map(|(name, ..)| name.to_owned());
-        let names = natives.chain(own).chain(variables).map(|name| name.trim_start_matches("get$").to_owned());
-        names.filter(|name| name.chars().all(|c| c.is_alphanumeric() || c == '_')).collect()
+    pub fn vocabulary(&self, site: &Site, event: Event) -> Vocabulary {
+        // A variable that a closure captured is shared, and a plain copy would change with it.
+        let mut scope = Scope::new();
+        scope.extend(self.scope.iter().map(|(name, _, value)| (name.to_owned(), value)));
+        Vocabulary::new(scope, self.all_definitions(), site, event)
     }
 
     /// Whether more lines could mend `code`, which ends in a line break.
