@@ -2,7 +2,7 @@
 //! tier: standard
 //! on: SubagentStart
 //! on_error: warn
-//! setting: agents = ["*review*", "*debug*", "*audit*", "*advisor*"] # Agent types that get the excerpt, in any letter case.
+//! setting: agents = ["*review*", "*debug*", "*audit*", "*advisor*"] # Agent types that get it, in any letter case.
 //! setting: records = 4 # How many prompts and answers it holds.
 //! setting: max_chars = 2048 # Its whole size.
 //! example: context :event SubagentStart {"agent_type": "code-reviewer"}
@@ -14,14 +14,9 @@ let agent = (event().agent_type ?? "").to_lower();
 if !setting("agents").some(|glob| agent.glob_match(glob.to_lower())) { return; }
 
 // Each record stays on one line, so that none can pose as another.
-let lines = [];
-let available = 0;
-for record in transcript_messages(setting("records")) {
-    let text = redact(record.text).one_line();
-    available += text.len;
-    lines.push(`${record.kind}: ${text}`.clip(800));
-}
-if available < 100 {
+let lines = transcript_messages(setting("records"))
+    .map(|record| `${record.kind}: ${redact(record.text).one_line()}`.clip(800));
+if lines.is_empty() {
     context("The parent's context is missing, so work from your task alone.");
     return;
 }

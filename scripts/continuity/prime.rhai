@@ -2,16 +2,18 @@
 //! tier: standard
 //! on: SessionStart
 //! on_error: warn
-//! setting: max_chars = 1200 # The size of the whole note. Lines are dropped from its end to fit.
+//! setting: max_chars = 1600 # The size of the whole note. Lines are dropped from its end to fit.
 //! setting: handoff_max_days = 14 # An older handoff is not shown.
+//! setting: repeat_commits = false # Whether to list recent commits to Claude Code too, which lists them itself.
 //! setting: summary_file = "README.md" # The file, inside the project, whose first paragraph describes it.
 //!
 //! Tells a new session where the work stands: the active task, the last handoff, the branch, recent commits and what
 //! the project is. After `/clear` it gives the task and branch; after a compaction, the task and the checkpoint.
 
 import "continuity/notes" as notes;
+import "continuity/project" as project;
 
-let task = notes::task();
+let task = project::task();
 let lines = task_lines(task);
 lines += switch event().source {
     "clear" => branch_lines(),
@@ -48,9 +50,12 @@ fn handoff_lines(task) {
     let handoff = own ?? handoffs.last();
     if handoff == () { return []; }
     let lines = [];
-    if handoff.task != () && handoff.task != task?.title { lines.push(`- task: ${handoff.task} (${handoff.state})`); }
-    let is_told = task_lines(task).some(|line| line.ends_with(` ${handoff.next}`));
-    if handoff.next != () && !is_told { lines.push(`- next step: ${handoff.next}`); }
+    // Of the active task, its own lines are newer.
+    if handoff.task != () && handoff.task != task?.title {
+        lines.push(`- task: ${handoff.task} (${handoff.state})`);
+        if handoff.next != () { lines.push(`- next step: ${handoff.next}`); }
+    }
+    if handoff.said != () { lines.push(`- the agent's last words: ${handoff.said}`); }
     if !handoff.files.is_empty() { lines.push(`- files written: ${handoff.files.join(", ")}`); }
     if lines.is_empty() { [] } else { [`Handoff from ${age(now() - handoff.time)} ago:`] + lines }
 }
@@ -66,22 +71,23 @@ fn checkpoint_lines() {
     if type_of(saved) != "map" { return []; }
     let digest = saved.remove("digest");
     if digest != sha256(json_string(saved)) { return []; }
-    [`Checkpoint from before the compaction: ${state_path("session", "checkpoint")} (digest ${digest})`]
+    [`Checkpoint from before the compaction: ${state_path("session", "checkpoint")}`]
 }
 
 fn branch_lines() {
     if git_root() == () { return []; }
-    let changed = notes::changed_files();
+    let changed = project::changed_files();
     let branch = `Branch: ${notes::short(git_branch() ?? "(detached)", 100)}`;
     [if changed == () { branch } else { `${branch}; changed files: ${changed.len}` }]
 }
 
 fn commit_lines() {
+    if agent() == "claude" && !setting("repeat_commits") { return []; }
     try { return git_log(5).map(|commit| `Commit: ${notes::short(commit.subject, 80)}`); } catch { return []; }
 }
 
 fn summary_lines() {
-    let text = notes::project_text(setting("summary_file"), false);
+    let text = project::text(setting("summary_file"), false);
     // Front matter, comments, code, headings, badges and HTML say little about a project.
     let aside = #"(?ms)\A\s*---\n.*?\n---$|<!--.*?-->|^```.*?^```|^(?:#|[^\n]*\n[=-]{3})[^\n]*"#;
     // Nor does a line of links, such as those to translations.

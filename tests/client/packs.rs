@@ -15,13 +15,15 @@ fn a_handoff_reaches_the_next_session() {
     let test = scratch().repo();
     test.install(&["--packs", "continuity"]);
     let mut first = test.session();
-    let turn = first.turn("Mind my private words.", [write(&test, "src/cart.rs", "\n"), bash("ls no-such-folder")]);
+    let words = Step::Say("Next: wire it into the CLI.".into());
+    let turn = first.turn("Mind my private words.", [write(&test, "src/cart.rs", "\n"), bash("ls nope"), words]);
     assert_lacks(&turn.heard(), "Handoff");
     first.finish();
 
     let heard = test.play([]).heard();
     assert_has(&heard, "- files written: src/cart.rs");
-    assert_has(heard.lines().find(|line| line.starts_with("- next step: ls")).unwrap(), "no-such-folder");
+    assert_has(&heard, "- the agent's last words: Next: wire it into the CLI.");
+    assert_lacks(&heard, "nope");
     assert_lacks(&heard, "private words");
 }
 
@@ -54,8 +56,8 @@ fn a_compaction_carries_the_priorities_and_leaves_a_checkpoint() {
     assert_has(&session.turn("/compact", [summary]).heard(), "proven causes and rejected explanations");
 
     let heard = session.turn("Go on.", []).heard();
-    let (path, _) = heard.split_once("from before the compaction: ").unwrap().1.split_once(" (digest").unwrap();
-    assert_has(&test.read(path), r#""decisions":"Use SQLite.""#);
+    let (path, _) = heard.split_once("from before the compaction: ").unwrap().1.split_once(".json").unwrap();
+    assert_has(&test.read(&format!("{path}.json")), r#""decisions":"Use SQLite.""#);
 }
 
 #[test]

@@ -75,7 +75,6 @@ Open: 2. It is tested
 Handoff from 0 min ago:
 - files written: src/a.rs
 Branch: feature; changed files: 1
-Commit: Add a cart
 Project: Sells things."
     );
     assert_has(&stored(&test, "handoffs"), r#""next":"It is tested""#);
@@ -230,7 +229,7 @@ fn assert_state_is_bounded_and_private(sessions: usize) {
     assert_eq!(files.iter().filter(|path| path.ends_with("checkpoint.json")).count(), sessions.min(50));
     assert_eq!(stored(&test, "edits").lines().count(), (sessions * 16).min(1000));
     assert_eq!(stored(&test, "telemetry").lines().count(), (sessions * 19).min(256));
-    for (key, bytes) in [("sessions", 4096), ("handoffs", 1024)] {
+    for (key, bytes) in [("sessions", 4096), ("handoffs", 2048)] {
         let records: Vec<Value> = serde_json::from_str(&stored(&test, key)).unwrap();
         assert!(records.len() == sessions.min(50) && records.iter().all(|record| record.to_string().len() <= bytes));
     }

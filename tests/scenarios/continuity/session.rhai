@@ -21,7 +21,9 @@ fn edit(path) { tool("Edit", #{file_path: path}, "") }
 
 fn bash(command, error) { tool("Bash", #{command: command}, error) }
 
-fn rejected(name) { tool(name, #{}, "The user doesn't want to proceed with this tool use. The user said: private words") }
+fn rejected(name) {
+    tool(name, #{}, "The user doesn't want to proceed with this tool use. The user said: private words")
+}
 
 /// The event fields that point at a transcript of `lines`.
 fn transcript(lines) {

@@ -14,7 +14,10 @@ fn id_after(id, shorthand, fields) {
 }
 
 scenario("a prompt after a rejection gets a category, and its words are not kept", || {
-    let lines = [session::typed("Fix it"), session::rejected("Edit"), session::typed("[Request interrupted by user for tool use]")];
+    let lines = [
+        session::typed("Fix it"), session::rejected("Edit"),
+        session::typed("[Request interrupted by user for tool use]")
+    ];
     let row = row_after(lines, "No, wrong file");
     assert_eq([row.tool, row.category, row.prompt], ["Edit", "wrong target", fingerprint("No, wrong file")]);
     assert(!read_file(state_path("project", "telemetry")).regex_match("wrong file|private|session-1"));
@@ -28,14 +31,18 @@ scenario("a prompt after a rejection gets a category, and its words are not kept
 scenario("an interrupted call counts too", || {
     let started = session::bash("sleep 9", "")[0];
     assert_eq(row_after([started, session::typed("[Request interrupted by user]")], "Stop").tool, "Bash");
-    assert_eq(row_after([session::bash("sleep 9", "Exit code 137\n[Request interrupted by user for tool use]")], "Stop").tool, "Bash");
+    assert_eq(row_after([
+        session::bash("sleep 9", "Exit code 137\n[Request interrupted by user for tool use]")
+    ], "Stop").tool, "Bash");
     assert_eq(row_after([started], "Stop").tool, ());
 });
 
 scenario("failures, refusals and older rejections are not the user's objection", || {
     assert_eq(row_after([session::bash("cargo test", "Exit code 101")], "wrong file").category, ());
     assert_eq(row_after([session::bash("rm x", "PreToolUse:Bash hook error: no")], "wrong file").category, ());
-    assert_eq(row_after([session::rejected("Edit"), session::typed("again"), session::answer("Done.")], "again").category, ());
+    assert_eq(row_after([
+        session::rejected("Edit"), session::typed("again"), session::answer("Done.")
+    ], "again").category, ());
     assert_eq(row_after([session::rejected("Edit")], "<task-notification>wrong file").category, ());
 });
 
