@@ -3,7 +3,7 @@
 //! programs: gh:issue rhook:task
 //! on_error: warn
 //! setting: min_body_chars = 40 # The shortest body that an issue may have.
-//! setting: require_criteria = true # Whether an issue or a task needs an acceptance criterion.
+//! setting: require_criteria = true # Whether a task, or an issue filed during one, needs an acceptance criterion.
 //! setting: require = [] adds # Fields that an issue must have: "label", "milestone", "assignee".
 //! setting: action = "deny" # Or "hint", which lets the command run.
 //! example: deny   gh issue create -t Bug

@@ -5,8 +5,8 @@
 //! setting: expect = ["label"] # Fields that a new issue should have: "label", "milestone", "assignee".
 //! example: silent gh issue create -t Bug -b "No URL was printed."
 //!
-//! Adds a row to the project's state `create-audit` for each new issue and task. Names the fields that an issue was left
-//! without, and warns of a title that was used in the last 24 hours.
+//! Adds a row to the project's state `create-audit` for each new issue and task. Names the fields that an issue was
+//! left without, and warns of a title that was used in the last 24 hours.
 
 if commands("gh|rhook * create|new").is_empty() { return; }
 import "workflow/actions" as actions;

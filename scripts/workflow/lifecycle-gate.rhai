@@ -12,7 +12,7 @@
 //! example: silent :event Stop
 //!
 //! Keeps the agent from stopping while the task does not reflect the turn's work. It judges only turns that edited
-//! project files or changed the task, and blocks each of them once at most.
+//! project files or changed the task, and blocks each of them once at most. A question to you is never blocked.
 
 // What the turn did: nothing, "task", "edited", or "delegated" if a subagent edited.
 let turn = state_get("session", "turn");

@@ -6,8 +6,8 @@
 //! example: silent :prompt rework auth
 //! example: silent :tool Agent {"model": "any-model", "prompt": "Look"}
 //!
-//! Notes in the session's state `route` that a request is pending, and whether the agent took it on directly, through an
-//! agent or through a workflow. It is there for your own hooks to read, and never blocks or says anything.
+//! Notes in the session's state `route` that a request is pending, and whether the agent took it on directly, through
+//! an agent or through a workflow. It is there for your own hooks to read, and never blocks or says anything.
 
 if event_name() == "UserPromptSubmit" {
     import "workflow/prompts" as prompts;

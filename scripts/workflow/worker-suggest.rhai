@@ -2,7 +2,7 @@
 //! on: UserPromptSubmit
 //! on_error: warn
 //! setting: max = 3 # How many to suggest.
-//! setting: rules = [] # Each `{ pattern = "regex", agent = "name", weight = 2, alias = "opus" }`, or with `skill` for `agent`.
+//! setting: rules = [] # Each `{ pattern = "regex", agent = "name", weight = 2, alias = "opus" }`, or with `skill`.
 //! example: silent fix the typo
 //!
 //! Suggests the installed skills and agents that fit a prompt, each with a model alias.

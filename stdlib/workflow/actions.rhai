@@ -1,7 +1,7 @@
 // The changes that a finished shell command made to tasks, issues and pull requests.
 
-/// Each as `#{ cmd, kind, verb, name }`, where `name` is such as "pr create". One on a task may have `task` and `state`;
-/// one on GitHub may have `number` and `repository`, and has `url` only if gh printed it.
+/// Each as `#{ cmd, kind, verb, name }`, where `name` is such as "pr create". One on a task may have `task` and
+/// `state`; one on GitHub may have `number` and `repository`, and has `url` only if gh printed it.
 fn done() {
     let response = tool_response();
     if type_of(response) != "map" || response.interrupted == true || response.backgroundTaskId != () { return []; }

@@ -19,7 +19,9 @@ fn of_issue(cmd) {
     if body.is_known() && visible.one_line().len < setting("min_body_chars") {
         gaps.push(`a body of at least ${setting("min_body_chars")} characters ` + "(`--body`)");
     }
-    if body.is_known() && setting("require_criteria") && markdown_checkboxes(body).all(|item| item.text == "") {
+    // Outside a task, an issue is a report, and what settles it is for its owner to say.
+    let needs_criteria = setting("require_criteria") && task_active() != ();
+    if body.is_known() && needs_criteria && markdown_checkboxes(body).all(|item| item.text == "") {
         gaps.push("acceptance criteria in the body (a line `- [ ] …` for each)");
     }
     for field in setting("require").unique() {

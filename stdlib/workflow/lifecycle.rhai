@@ -56,7 +56,9 @@ export const STATES = #{
         comment: "the obstacle and who can lift it",
         directive: "Resolve the obstacle, then resume with `rhook task move IMPLEMENTING -m '<plan>'`.",
         before_edit: "If the obstacle is lifted, resume first: `rhook task move IMPLEMENTING -m '<plan>'`.",
-        stop: #{ no_reason: "No reason is logged. Run `rhook task move BLOCKED -m '<obstacle, and who can lift it>'`." },
+        stop: #{
+            no_reason: "No reason is logged. Run `rhook task move BLOCKED -m '<obstacle, and who can lift it>'`.",
+        },
     },
     DONE: #{
         moves: ["READY"],

@@ -97,3 +97,11 @@ fn a_listed_command_needs_no_permission_and_an_addition_does() {
     assert_has(&test.read(TASK), "- [x] Find the cause\n- [ ] Show an error");
     assert!(!test.has("marker"));
 }
+
+#[test]
+#[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
+fn a_question_reaches_the_user() {
+    let test = with_task(scratch());
+    let question = Step::Say("Should a wrong password lock the account?".into());
+    assert_eq!(blocks(&test.session().turn("Fix the login page.", [write(&test, "login.py"), question])), 0);
+}

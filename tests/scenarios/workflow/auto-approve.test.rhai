@@ -13,10 +13,15 @@ scenario("an empty list approves nothing", || {
 
 scenario("an entry is matched word for word", || {
     list(`"rhook task ...", "make lint", "git commit -m 'wip it'"`);
-    for command in ["rhook task show", "rhook task", "rhook task move DONE -m 'a; b $c'", "'make' lint", `git commit -m "wip it"`] {
+    for command in [
+        "rhook task show", "rhook task", "rhook task move DONE -m 'a; b $c'", "'make' lint", `git commit -m "wip it"`
+    ] {
         send(command).expect("allow");
     }
-    for command in ["rhook task show; rm x", "rhook", "rhook tasks", "rhook trust", "make", "make lint test", "./make lint", "MAKE lint", "git commit -m wip it"] {
+    for command in [
+        "rhook task show; rm x", "rhook", "rhook tasks", "rhook trust", "make", "make lint test", "./make lint",
+        "MAKE lint", "git commit -m wip it"
+    ] {
         send(command).expect("silent");
     }
     send(":write a.txt").expect("silent");
@@ -42,10 +47,14 @@ scenario("a project has no say, even when trusted", || {
 scenario("a script in a checkout needs trust and its pin", || {
     write_file("scripts/check.sh", "echo ok");
     write_file("web/scripts/check.sh", "echo ok");
-    list(pinned("./scripts/check.sh ...", "scripts/check.sh") + ", " + pinned("sh scripts/check.sh", "scripts/check.sh"));
+    list(
+        pinned("./scripts/check.sh ...", "scripts/check.sh") + ", " + pinned("sh scripts/check.sh", "scripts/check.sh")
+    );
     send("./scripts/check.sh").expect("silent");
     trust();
-    for command in ["./scripts/check.sh --all", "scripts/check.sh", project_dir() + "/scripts/check.sh", "sh ./scripts/check.sh"] {
+    for command in [
+        "./scripts/check.sh --all", "scripts/check.sh", project_dir() + "/scripts/check.sh", "sh ./scripts/check.sh"
+    ] {
         send(command).expect("allow");
         if command[0] != '/' { send(command, #{ cwd: project_dir() + "/web" }).expect("silent"); }
     }
@@ -55,7 +64,9 @@ scenario("a script in a checkout needs trust and its pin", || {
     for command in ["./scripts/check.sh", "sh scripts/check.sh"] { send(command).expect("silent"); }
 
     list(`"./scripts/check.sh", "sh scripts/check.sh", "python3 scripts/check.sh ..."`);
-    for command in ["./scripts/check.sh", "sh scripts/check.sh", "python3 scripts/check.sh x"] { send(command).expect("silent"); }
+    for command in ["./scripts/check.sh", "sh scripts/check.sh", "python3 scripts/check.sh x"] {
+        send(command).expect("silent");
+    }
 });
 
 scenario("a script outside any checkout needs no pin, but one that it has must hold", || {

@@ -13,7 +13,8 @@ scenario("a short comment is told what to cover", || {
 scenario("a full or unknown comment needs no hint", || {
     hooks(["comment-hint"]);
     for command in [
-        "gh issue close 12 --comment 'Fixed by the retry in the store.'", "rhook task move REVIEW -m 'Added a retry; ran the tests'",
+        "gh issue close 12 --comment 'Fixed by the retry in the store.'",
+        "rhook task move REVIEW -m 'Added a retry; ran the tests'",
         `rhook task move DONE -m "$WHY"`, "rhook task move --help", "rhook task move NOWHERE", "rhook task show",
     ] { send(command).expect("silent"); }
 });

@@ -4,9 +4,13 @@ fn create(title, body) { send(`gh issue create -t ${shell_quote(title)} -b ${she
 
 scenario("one reason lists all that is missing", || {
     hooks(["create-args"]);
-    send("gh issue create -t Bug").expect("deny", "a body of at least 40 characters").expect("deny", "acceptance criteria");
+    write_file(".rhook/tasks/12.md", "# Fix login\nState: READY\n");
+    write_file(".rhook/tasks/active", "12");
+    send("gh issue create -t Bug").expect("deny", "a body of at least 40 characters")
+        .expect("deny", "acceptance criteria");
     send("cd web && gh -R acme/shop issue new").expect("deny", "a title");
-    create("Bug", "<!-- A long comment from the template says nothing.\n- [ ] hidden -->\n- [ ] ").expect("deny", "40 characters").expect("deny", "criteria");
+    create("Bug", "<!-- A long comment from the template says nothing.\n- [ ] hidden -->\n- [ ] ")
+        .expect("deny", "40 characters").expect("deny", "criteria");
     create("Bug", "The login page hangs on a wrong password.\n```\n- [ ] sample\n```").expect("deny", "criteria");
 });
 
@@ -23,21 +27,28 @@ scenario("a complete body passes, however it is given", || {
 scenario("what cannot be judged passes", || {
     hooks(["create-args"]);
     for command in [
-        "gh issue create --web", "gh issue create -h", `gh issue create -t "$TITLE" -b "$(make notes)"`, "gh issue create $ARGS",
-        "gh issue create -t Bug -F later.md", "gh issue view 12 --json title | rhook task new --from-json -", "rhook task new --help",
+        "gh issue create --web", "gh issue create -h", `gh issue create -t "$TITLE" -b "$(make notes)"`,
+        "gh issue create $ARGS",
+        "gh issue create -t Bug -F later.md", "gh issue view 12 --json title | rhook task new --from-json -",
+        "rhook task new --help",
         `rhook task new T --ac "$GOAL"`, "echo gh issue create", "gh issue list",
     ] { send(command).expect("silent"); }
 });
 
 scenario("placeholders are told from text about them", || {
     hooks(["create-args"]);
-    for line in ["<steps to reproduce>", "- [ ] <criterion>", "**Expected:** TBD", "TODO", "{{version}}", "It fails when <describe the bug> happens.", "See [INSERT LINK]."] {
+    for line in [
+        "<steps to reproduce>", "- [ ] <criterion>", "**Expected:** TBD", "TODO", "{{version}}",
+        "It fails when <describe the bug> happens.", "See [INSERT LINK]."
+    ] {
         create("Bug", BODY + "\n\n" + line).expect("deny", "placeholder");
     }
     create("<title>", BODY).expect("deny", "placeholder <title>");
     for line in [
-        "It returns Vec<String> and Option<Description>.", "Remove the TODO in `parse`", "## TODO", "<details>\n<summary>\nLog\n</summary>\n</details>", "`<id>`", "```\nTODO\n```",
-        "<https://example.com>", "`parse` TODO", "See [your settings](https://example.com).", "<!-- TODO -->", "<br>", "Run it with <id> as its name.",
+        "It returns Vec<String> and Option<Description>.", "Remove the TODO in `parse`", "## TODO",
+        "<details>\n<summary>\nLog\n</summary>\n</details>", "`<id>`", "```\nTODO\n```",
+        "<https://example.com>", "`parse` TODO", "See [your settings](https://example.com).", "<!-- TODO -->", "<br>",
+        "Run it with <id> as its name.",
     ] { create("Bug", BODY + "\n\n" + line).expect("silent"); }
 });
 
@@ -50,4 +61,10 @@ scenario("the settings say what is required, and what follows", || {
     send("rhook task new T").expect("context", "--ac");
     config("[create-args]\nrequire_criteria = false\nmin_body_chars = 3");
     send("rhook task new T && gh issue create -t Bug -b abc").expect("silent");
+});
+
+scenario("outside a task, a bug report needs no checkboxes", || {
+    hooks(["create-args"]);
+    create("Login hangs", "Steps: enter a wrong password.\nExpected: an error.\nActual: a spinner.").expect("silent");
+    assert("criteria" !in create("Bug", "Broken.").expect("deny", "40 characters").reason);
 });

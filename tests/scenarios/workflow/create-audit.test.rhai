@@ -1,6 +1,8 @@
 import "given.test" as given;
 
-fn created(options, number) { given::ran("gh issue create -b Body " + options, `https://github.com/acme/shop/issues/${number}`) }
+fn created(options, number) {
+    given::ran("gh issue create -b Body " + options, `https://github.com/acme/shop/issues/${number}`)
+}
 
 scenario("an issue without a label gets a row and a hint", || {
     hooks(["create-audit"]);
@@ -26,7 +28,8 @@ scenario("a task is no duplicate of its issue, but may be of a task", || {
     hooks(["create-audit"]);
     created("-t 'Login hangs' -l bug", 12);
     given::ran("rhook task new 'Login hangs' --ac x", "task login-hangs (READY): created a.md").expect("silent");
-    given::ran("rhook task new 'Login hangs' --ac x", "task login-hangs-2 (READY): created b.md").expect("context", "`rhook task use login-hangs`");
+    given::ran("rhook task new 'Login hangs' --ac x", "task login-hangs-2 (READY): created b.md")
+        .expect("context", "`rhook task use login-hangs`");
 });
 
 scenario("each of several issues gets its own number", || {
@@ -56,5 +59,6 @@ scenario("a URL that the command captures and echoes counts", || {
     hooks(["create-audit"]);
     let output = "Created https://github.com/acme/shop/issues/7";
     given::ran("gh issue create -t A -b x || git log -1 --format=%s", output).expect("silent");
-    given::ran(`url=$(gh issue create -t A -b x); echo "Created $url"`, output).expect("context", "Issue 7 has no label");
+    given::ran(`url=$(gh issue create -t A -b x); echo "Created $url"`, output)
+        .expect("context", "Issue 7 has no label");
 });

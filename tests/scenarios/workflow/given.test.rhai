@@ -3,8 +3,12 @@
 /// Makes task 12, for issue 12, the active one. `criteria` is a list such as `["[x] One", "[ ] Two"]`.
 fn task(state, criteria, fields, comment) {
     let items = criteria.map(|item| "- " + item).join("\n");
-    let lines = ["# Fix login", "", `- State: ${state}`, "- Issue: 12", fields, "## Acceptance criteria", items, "## Log"];
-    write_file(".rhook/tasks/12.md", lines.join("\n") + "\n" + `- 2026-01-05T09:00:00Z READY -> ${state}: ${comment}` + "\n");
+    let lines = [
+        "# Fix login", "", `- State: ${state}`, "- Issue: 12", fields, "## Acceptance criteria", items, "## Log"
+    ];
+    write_file(
+        ".rhook/tasks/12.md", lines.join("\n") + "\n" + `- 2026-01-05T09:00:00Z READY -> ${state}: ${comment}` + "\n"
+    );
     write_file(".rhook/tasks/active", "12");
 }
 
@@ -17,7 +21,9 @@ fn by_hand(old, replacement) {
 }
 
 /// Sends the event for a command that ended well and printed `output`.
-fn ran(command, output) { send(":post " + command, #{ tool_response: #{ stdout: output, stderr: "", interrupted: false } }) }
+fn ran(command, output) {
+    send(":post " + command, #{ tool_response: #{ stdout: output, stderr: "", interrupted: false } })
+}
 
 fn ran(command) { ran(command, "") }
 

@@ -11,7 +11,9 @@ fn turn(step) {
 scenario("edits while IMPLEMENTING block the stop, once a turn", || {
     given::task("IMPLEMENTING");
     let reason = turn(":edit src/a.rs").expect("block").reason;
-    for part in ["Open: 2. Add a test", "Go on", "rhook task move REVIEW", "rhook task move BLOCKED"] { assert_contains(reason, part); }
+    for part in ["Open: 2. Add a test", "Go on", "rhook task move REVIEW", "rhook task move BLOCKED"] {
+        assert_contains(reason, part);
+    }
     send(":event Stop", #{ stop_hook_active: true }).expect("silent");
     send(":event Stop", #{ permission_mode: "plan" }).expect("silent");
 });
@@ -19,7 +21,10 @@ scenario("edits while IMPLEMENTING block the stop, once a turn", || {
 scenario("a turn that changes nothing is not judged", || {
     given::task("IMPLEMENTING");
     turn(":edit src/a.rs").expect("block");
-    for step in [":read src/a.rs", "cargo test 2>/dev/null | tail", "cargo test > test.log", "rm -rf target dist", "rhook task show", ":write /tmp/notes.txt", "ssh build touch a", "git apply --check a.diff"] {
+    for step in [
+        ":read src/a.rs", "cargo test 2>/dev/null | tail", "cargo test > test.log", "rm -rf target dist",
+        "rhook task show", ":write /tmp/notes.txt", "ssh build touch a", "git apply --check a.diff"
+    ] {
         turn(step).expect("silent");
     }
 });
@@ -27,7 +32,10 @@ scenario("a turn that changes nothing is not judged", || {
 scenario("commands that edit count, even on a line that fails later", || {
     given::task("READY");
     config("[lifecycle-gate]\nmax_blocks = 99");
-    for step in ["sed -i s/a/b/ src/a.rs", "cat > src/b.rs <<E\nx\nE", "rm src/a.rs", "mv a b", "git apply a.diff", ":write build/make.rs"] {
+    for step in [
+        "sed -i s/a/b/ src/a.rs", "cat > src/b.rs <<E\nx\nE", "rm src/a.rs", "mv a b", "git apply a.diff",
+        ":write build/make.rs"
+    ] {
         turn(step).expect("block", "never started");
     }
     send(":prompt Again");
@@ -85,4 +93,23 @@ scenario("the settings choose the states and the action", || {
     turn(":edit a.rs").expect("silent");
     config("[lifecycle-gate]\naction = \"warn\"");
     turn(":edit a.rs").expect("none").expect("notice", "Task 12 is IMPLEMENTING");
+});
+
+scenario("a stop that asks the user something is let through", || {
+    given::task("IMPLEMENTING");
+    config("[lifecycle-gate]\nmax_blocks = 99");
+    turn(":edit src/a.rs").expect("block");
+    for message in [
+        "The form is in. Should a wrong password lock the account?",
+        "**Which store do you want?**\n\n1. Redis\n2. Postgres\n\nI would take Redis.",
+        "Shall I drop the old column? That cannot be undone.",
+        "There are two ways. Let me know which you prefer.",
+        "どちらにしますか？",
+    ] { send(":event Stop", #{ last_assistant_message: message }).expect("silent"); }
+    for message in [
+        "Done. It calls `load()? ` now; see https://example.com/a? for more.",
+        "Done:\n```\nlet a = b?\n```",
+        "Why did it hang? The lock came too late.\n\nI moved it.",
+        "It works. Let me know if you need anything else.",
+    ] { send(":event Stop", #{ last_assistant_message: message }).expect("block"); }
 });

@@ -7,7 +7,9 @@ scenario("it speaks first, on a mention and on a change", || {
     send(":prompt <task-notification>an issue").expect("silent");
     send(":prompt Hello").expect("context", "--milestone v1");
     for prompt in ["Go on", "Print the tissue price"] { send(":prompt " + prompt).expect("silent"); }
-    for prompt in ["file an issue for this", "Open a PR.", "two tickets", "make a pull request"] { send(":prompt " + prompt).expect("context", "--milestone v1"); }
+    for prompt in ["file an issue for this", "Open a PR.", "two tickets", "make a pull request"] {
+        send(":prompt " + prompt).expect("context", "--milestone v1");
+    }
     config("[milestone-labels]\nmilestone = \"v2\"");
     send(":prompt Go on").expect("context", "--milestone v2");
 });

@@ -15,7 +15,9 @@ scenario("the main agent's calls note the mode", || {
     open();
     send(":edit a.rs", #{ agent_id: "a1" }).expect("silent");
     assert_eq([route().status, route().mode], ["pending", ()]);
-    for step in [[":edit a.rs", "direct"], [":tool Agent", "agent"], [":edit a.rs", "agent"], [":tool Workflow", "workflow"]] {
+    for step in [
+        [":edit a.rs", "direct"], [":tool Agent", "agent"], [":edit a.rs", "agent"], [":tool Workflow", "workflow"]
+    ] {
         send(step[0]).expect("silent");
         assert_eq([route().status, route().mode], ["pending", step[1]]);
     }
@@ -39,10 +41,16 @@ scenario("a tiny edit or /quick clears it, and a notification leaves it", || {
 });
 
 scenario("only a workflow's clear success ends it", || {
-    for result in [#{ success: true }, #{ status: "async_launched", error: () }, #{ status: "completed", errors: [] }, `{"status": "completed"}`] {
+    for result in [
+        #{ success: true }, #{ status: "async_launched", error: () }, #{ status: "completed", errors: [] },
+        `{"status": "completed"}`
+    ] {
         assert_eq(workflow_gives(result), ());
     }
-    for result in [#{}, "", (), #{ success: true, result: #{ steps: [#{ status: "failed" }] } }, #{ status: "completed", error: "No agent" }] {
+    for result in [
+        #{}, "", (), #{ success: true, result: #{ steps: [#{ status: "failed" }] } },
+        #{ status: "completed", error: "No agent" }
+    ] {
         assert_eq(workflow_gives(result), "pending");
     }
 });

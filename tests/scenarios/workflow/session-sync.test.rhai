@@ -6,7 +6,8 @@ const ISSUE = "https://github.com/acme/shop/issues/12";
 scenario("a new PR's URL goes into the task, whose state stays", || {
     hooks(["session-sync"]);
     given::task("IMPLEMENTING");
-    given::ran("git push && gh pr create --fill", "remote: https://github.com/acme/shop/pull/new/feature\n" + PR + "\n").expect("silent");
+    given::ran("git push && gh pr create --fill", "remote: https://github.com/acme/shop/pull/new/feature\n" + PR + "\n")
+        .expect("silent");
     assert_eq([task_active().pr, task_active().state], [PR, "IMPLEMENTING"]);
     let row = log_read("session", "actions")[0];
     assert_eq([row.action, row.task, row.state, row.time > 0], ["pr create", "12", "IMPLEMENTING", true]);
@@ -17,7 +18,10 @@ scenario("without proof nothing is linked or recorded", || {
     given::task("REVIEW");
     let before = read_file(".rhook/tasks/12.md");
     given::ran("gh pr create --fill").expect("silent");
-    given::ran("gh pr create --fill 2>&1 | tail -2", "a pull request for branch \"feature\" into branch \"main\" already exists:\n" + PR);
+    given::ran(
+        "gh pr create --fill 2>&1 | tail -2",
+        "a pull request for branch \"feature\" into branch \"main\" already exists:\n" + PR
+    );
     given::ran("gh pr view --json url -q .url", PR);
     given::ran("gh issue edit 12 --add-label nope || true", "'nope' not found");
     given::ran("rhook task move DONE -m x; true", "error: DONE needs every criterion ticked");
@@ -32,7 +36,10 @@ scenario("the task follows its own issue's labels and milestone", || {
     given::remote("https://github.com/acme/shop.git");
     given::ran("gh issue edit 12 --add-label bug", ISSUE).expect("silent");
     assert_eq(task_active().labels, ["bug"]);
-    given::ran(`gh issue edit 11 ${ISSUE} --add-label 'ui,help wanted' --add-label "$MORE" --remove-label BUG -m v2`, ISSUE.replaced("12", "11") + "\n" + ISSUE);
+    given::ran(
+        `gh issue edit 11 ${ISSUE} --add-label 'ui,help wanted' --add-label "$MORE" --remove-label BUG -m v2`,
+        ISSUE.replaced("12", "11") + "\n" + ISSUE
+    );
     given::ran("gh issue edit 13 --add-label other", ISSUE.replaced("12", "13"));
     given::ran("gh issue edit 12 -R acme/docs --add-label other", ISSUE.replaced("shop", "docs"));
     assert_eq([task_active().labels, task_active().milestone], [["ui", "help wanted"], "v2"]);

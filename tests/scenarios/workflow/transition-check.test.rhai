@@ -5,8 +5,10 @@ scenario("closing the issue of an unfinished task gives the moves, once", || {
     given::task("IMPLEMENTING");
     assert_eq(
         given::ran("gh issue close 12").context,
-        "[post:bash:transition-check] Issue 12 is closed, but task 12 is IMPLEMENTING. If the work is done, run `rhook task check 2 3`, "
-            + "then `rhook task move REVIEW -m '<what changed and how it was checked>'`, then `rhook task move DONE -m '<the outcome>'`."
+        "[post:bash:transition-check] Issue 12 is closed, but task 12 is IMPLEMENTING. "
+            + "If the work is done, run `rhook task check 2 3`, "
+            + "then `rhook task move REVIEW -m '<what changed and how it was checked>'`, "
+            + "then `rhook task move DONE -m '<the outcome>'`."
     );
     given::ran("gh issue close '#12'").expect("silent");
 });
@@ -15,20 +17,26 @@ scenario("other issues, other repositories and failures are no disagreement", ||
     hooks(["transition-check"]);
     given::task("IMPLEMENTING");
     given::remote("git@github.com:Acme/shop.git");
-    for command in ["gh issue close 13", "gh -R acme/docs issue close 12", "gh issue close https://github.com/acme/docs/issues/12", "cd /srv && gh issue close 12", "gh issue view 12", "ls"] {
+    for command in [
+        "gh issue close 13", "gh -R acme/docs issue close 12", "gh issue close https://github.com/acme/docs/issues/12",
+        "cd /srv && gh issue close 12", "gh issue view 12", "ls"
+    ] {
         given::ran(command).expect("silent");
     }
     given::ran("gh issue close 12 || true", "GraphQL: Could not resolve").expect("silent");
     given::ran("gh issue close 12; echo done", "HTTP 403\ndone").expect("silent");
-    given::ran("gh issue close 12 -R acme/shop 2>&1 | tail -1", "✓ Closed issue acme/shop#12 (Fix login)").expect("context");
+    given::ran("gh issue close 12 -R acme/shop 2>&1 | tail -1", "✓ Closed issue acme/shop#12 (Fix login)")
+        .expect("context");
 });
 
 scenario("a state that was changed without a move is flagged", || {
     hooks(["transition-check"]);
     given::task("IMPLEMENTING");
-    given::ran("rhook task move IMPLEMENTING -m 'Bisect it'", "task 12 (IMPLEMENTING): moved from READY").expect("silent");
+    given::ran("rhook task move IMPLEMENTING -m 'Bisect it'", "task 12 (IMPLEMENTING): moved from READY")
+        .expect("silent");
     given::by_hand("State: IMPLEMENTING", "State: DONE");
-    given::ran("sed -i s/IMPLEMENTING/DONE/ .rhook/tasks/12.md").expect("context", "says DONE, but its last logged move led to IMPLEMENTING")
+    given::ran("sed -i s/IMPLEMENTING/DONE/ .rhook/tasks/12.md")
+        .expect("context", "says DONE, but its last logged move led to IMPLEMENTING")
         .expect("context", "rhook task move IMPLEMENTING");
     given::ran("ls").expect("silent");
     given::by_hand("State: DONE", "State: review");
@@ -48,7 +56,8 @@ scenario("REVIEW with open criteria", || {
     hooks(["transition-check"]);
     given::task("REVIEW");
     given::ran("rhook task show").expect("silent");
-    given::ran("rhook task move REVIEW -m x", "task 12 (REVIEW): moved from IMPLEMENTING").expect("context", "open criteria: 2, 3");
+    given::ran("rhook task move REVIEW -m x", "task 12 (REVIEW): moved from IMPLEMENTING")
+        .expect("context", "open criteria: 2, 3");
     given::task("REVIEW", ["[x] Done"]);
     given::ran("rhook task move REVIEW -m x", "task 12 (REVIEW): moved from IMPLEMENTING").expect("silent");
 });
@@ -61,7 +70,9 @@ scenario("a PR goes with REVIEW, and its merge with DONE", || {
     given::ran("gh pr create --fill --dry-run", "Would have created a Pull Request with:").expect("silent");
     given::ran("gh pr create --fill", url).expect("context", "rhook task move REVIEW");
     given::task("REVIEW", ["[x] Done"], "- PR: " + url, "Ready");
-    for command in ["gh pr create --fill", "gh pr merge 8 --squash", "gh pr merge --auto --squash"] { given::ran(command).expect("silent"); }
+    for command in ["gh pr create --fill", "gh pr merge 8 --squash", "gh pr merge --auto --squash"] {
+        given::ran(command).expect("silent");
+    }
     given::ran("gh pr merge 7 --squash && git pull").expect("context", "run `rhook task move DONE");
 });
 

@@ -46,7 +46,10 @@ scenario("long text is cut and secrets are removed, but the directive stays whol
     long.pad(900, 'é');
     given::task("IMPLEMENTING", [long, long, long, long]);
     let said = send(":prompt Go on").context;
-    assert(said.len <= 600 && said.ends_with("checked>'`.") && "Open: 3." in said && "Open: 4." !in said && "ghp_" !in said, said);
+    assert(
+        said.len <= 600 && said.ends_with("checked>'`.") && "Open: 3." in said
+            && "Open: 4." !in said && "ghp_" !in said, said
+    );
 });
 
 scenario("after prime has shown the task, only the directive follows", || {
