@@ -6,7 +6,8 @@
 //! on_error: warn
 //! setting: log = true # Whether to log each edit: time, session, tool, extension and a fingerprint of the path.
 //! setting: test_command = "" # The command to name. It is never run. If empty, it is guessed from the manifest.
-//! setting: source_globs = ["*.{rs,go,py,js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,java,kt,scala,swift,dart}", "*.{c,h,cc,cpp,hpp,cs,rb,php,ex,exs,hs,lua,zig,sh}"] # The files that tests cover.
+//! setting: source_globs = ["*.{rs,go,py,js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte,java,kt,scala,swift,dart}",
+//!   "*.{c,h,cc,cpp,hpp,cs,rb,php,ex,exs,hs,lua,zig,sh}"] # The files that tests cover.
 //! example: silent :post :edit README.md text
 //! example: silent :post cargo test
 //!
@@ -30,7 +31,5 @@ if setting("log") {
 if is_reminded || !file.path_match(setting("source_globs")) { return; }
 
 import "quality/test-advice" as advice;
-if advice::applies(file) {
-    state_set("session", "test-reminder", true);
-    context(advice::text(file));
-}
+// A reminder that cannot be remembered would come with every edit.
+if advice::applies(file) && state_set("session", "test-reminder", true) { context(advice::text(file)); }

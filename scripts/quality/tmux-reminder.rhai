@@ -2,10 +2,16 @@
 //! tier: standard
 //! on: PreToolUse(Bash)
 //! on_error: warn
-//! setting: commands = ["npm|pnpm|yarn|bun dev|start|serve|watch|build|test|install|i|ci", "npm|pnpm|yarn|bun run dev*|start*|serve*|watch*|build*|test*", "vite|nodemon|webpack|uvicorn|pytest|jest|vitest|tox|make|mvn|gradle|gradlew", "next|nuxt|astro dev|build|start", "cargo build|test|bench|watch|install", "go build|test", "pip|pip3 install", "http.server", "manage.py runserver", "tsc --watch|-w", "docker|podman build|run !--detach|-d", "docker|podman compose up|build !--detach|-d", "docker-compose up|build !--detach|-d"] # Long-running commands, as patterns for `matches`.
-//! example: silent echo make
+//! setting: commands = ["npm|pnpm|yarn|bun dev|start|serve|watch",
+//!   "npm|pnpm|yarn|bun run dev|dev:*|start|start:*|serve*|watch*|*:watch",
+//!   "nodemon|uvicorn|gunicorn|http.server", "vite dev|serve|preview", "webpack serve|watch",
+//!   "next|nuxt|astro dev|start", "cargo watch", "manage.py runserver", "flask run", "rails server|s",
+//!   "tsc|webpack --watch|-w", "jest|vitest --watch|--watchAll",
+//!   "docker|podman compose up !--detach|-d|--wait", "docker-compose up !--detach|-d|--wait"]
+//!   # Commands that run until they are stopped, as patterns for `matches`.
+//! example: silent pytest -q
 //!
-//! Once a session, hints that a long-running command can go in the background or in tmux. Silent inside tmux or
+//! Once a session, hints that a server or watcher belongs in the background or in tmux. Silent inside tmux or
 //! screen, and where tmux is not installed.
 
 let patterns = setting("commands");
@@ -13,7 +19,7 @@ let slow = commands().find(|cmd| cmd.matches(patterns) && !cmd.is_remote && !cmd
 if slow == () || tool_name() != "Bash" || tool_input().run_in_background == true { return; }
 if `${env("TMUX")}${env("STY")}` != "" || which("tmux") == () { return; }
 
-let is_detached = !commands("tmux|screen|nohup|setsid").is_empty() || command().regex_match(#"[^&|>]&(\s|$)"#);
+let is_detached = !commands("tmux|screen|nohup|setsid|timeout").is_empty() || command().regex_match(#"[^&|>]&(\s|$)"#);
 if !is_detached && once("tmux-reminder") {
-    context("`" + slow.name + "` may run for long. To keep working meanwhile, use run_in_background or a tmux session.");
+    context("`" + slow.name + "` runs until it is stopped. Start it with run_in_background, or in tmux.");
 }

@@ -5,21 +5,11 @@ import "quality/tools" as tools;
 /// The job that checks the edited file, or with `is_whole` its whole project; `()` if there is none.
 fn find(is_whole) {
     tools::choose(|file| switch file.extension() {
-        "ts" | "tsx" | "mts" | "cts" => tsc(file),
+        "ts" | "tsx" | "mts" | "cts" => { import "quality/typescript" as typescript; typescript::job_for(file) }
         "py" | "pyi" => pyright(file, is_whole) ?? mypy(file, is_whole),
         "rs" if is_whole => cargo(file),
         "go" if is_whole => tools::detected(file, ["go.mod"], ["go", "vet", "./..."]),
     })
-}
-
-fn tsc(file) {
-    let job = tools::detected(file, ["tsconfig.json"], ["tsc", "--noEmit", "--pretty", "false"]);
-    if job == () { return; }
-    // A config that only refers to others checks nothing unless it is built.
-    let config = try_read(job.cwd + "/tsconfig.json") ?? "";
-    let only_refers = "\"references\"" in config && config.regex_match(#""(files|include)"\s*:\s*\[\s*\]"#);
-    if only_refers { job.argv.insert(1, "--build"); }
-    job
 }
 
 fn pyright(file, is_whole) {

@@ -1,6 +1,7 @@
 //! The `commands` setting: globs, each with an argument list.
 
-/// The job for `file`, or `()`. Of several globs that match, the longest wins.
+/// The job for `file`, or `()`. Of several globs that match, the longest wins. Its `words` are as the user
+/// wrote them.
 fn find(file) {
     let table = setting("commands");
     let best = "";
@@ -12,7 +13,8 @@ fn find(file) {
     if type_of(argv) != "array" || argv.is_empty() || argv.some(|word| type_of(word) != "string") {
         throw `the command for "${best}" must be a list of words, such as ["ruff", "format", "{file}"]`;
     }
-    argv = argv.map(|word| word.replaced("{file}", file));
+    let words = argv;
+    argv = argv.map(|word| word.replaced("{file}", file).replaced("{path}", file));
     if "/" in argv[0] { argv[0] = path_resolve(argv[0], project_dir()); }
-    #{name: argv[0].file_name(), argv: argv, cwd: project_dir(), file: file}
+    #{name: argv[0].file_name(), argv: argv, cwd: project_dir(), file: file, words: words}
 }

@@ -15,7 +15,7 @@ fn may_run(job) {
     false
 }
 
-/// Runs `job` and gives its result, or `()`. One that cannot start or times out is reported, then rests for the session.
+/// Runs `job` and gives its result, or `()`. One that cannot start or times out is reported once, and then rests.
 fn attempt(job, reuse) {
     let timeout = setting("timeout_s");
     let key = `${job.name} in ${job.cwd} for ${timeout} s`;
@@ -24,7 +24,10 @@ fn attempt(job, reuse) {
     if key in resting { return; }
 
     let offline = #{RUSTUP_AUTO_INSTALL: "0", GOPROXY: "off", GOTOOLCHAIN: "local", NO_COLOR: "1"};
-    let result = try_run(job.argv, #{cwd: job.cwd, timeout: timeout, env: offline, reuse: reuse});
+    let options = #{cwd: job.cwd, stdin: job.stdin ?? "", timeout: timeout, env: offline, reuse: reuse};
+    let result = if job.aside == () { try_run(job.argv, options) } else {
+        with_temp_file(job.aside.path, job.aside.text, |path| try_run(job.argv, options))
+    };
     if result.error == () { return result; }
     state_set("session", "resting-tools", resting.tail(49) + [key]);
     let cause = if result.timed_out { `${job.name} timed out after ${timeout} s` } else { result.error };
@@ -39,9 +42,9 @@ fn report_failure(job, result) {
     if once(report) { context(report); }
 }
 
-/// Runs a checker and gives its errors as `#{file, text, is_partial}`, with paths from the project's root, or `()` if it
-/// gave no verdict. It reads the forms `file:3: text`, `file:3:7: text`, `file:3:7 - text` and `file(3,7): text`; other
-/// output is reported as a failure.
+/// Runs a checker and gives its errors as `#{file, text, is_partial}`, with paths from the project's root, or `()` if
+/// it gave no verdict. It reads `file:3: text` and `file(3,7): text`, also with a column, an end or ` - `; other output
+/// is reported as a failure.
 fn errors(job) {
     let result = attempt(job, true);
     if result == () { return; }
@@ -50,14 +53,18 @@ fn errors(job) {
     let root = real_path(project_dir());
     let names = #{};
     let errors = [];
+    let place = #"(?::(\d+)(?:[:.-]\d+)*|\((\d+)(?:,\d+)*\))"#;
+    let form = #"^\s*(?:vet: )?((?:[A-Za-z]:)?\S[^:]*?\.\w+)"# + place + "(?::| -) (.*)";
     for line in output(result).lines().unique() {
-        let parts = line.regex_captures(#"^\s*(?:vet: )?(\S[^:]*?\.\w+)(?::(\d+)(?::\d+)?|\((\d+),\d+\))(?::| -) (.*)"#);
+        let parts = line.regex_captures(form);
         if parts.is_empty() || parts[4].regex_match("^(note|warning|information|help)") { continue; }
         if parts[1] !in names { names[parts[1]] = real_path(path_resolve(parts[1], job.cwd)).relative_to(root); }
         let file = names[parts[1]];
         errors.push(#{file: file, text: `${file}:${parts[2] ?? parts[3]}: ${parts[4]}`, is_partial: result.truncated});
     }
-    if !errors.is_empty() { return errors; }
+    // A checker may read other projects' files under options that are not theirs.
+    let foreign = (job.foreign ?? []).map(|dir| dir.relative_to(project_dir()) + "/");
+    if !errors.is_empty() { return errors.filter(|error| !foreign.some(|dir| error.file.starts_with(dir))); }
     report_failure(job, result);
 }
 

@@ -26,8 +26,8 @@ fn detected(file, signs, argv) {
     if sign != () { installed(#{name: argv[0], argv: argv, cwd: sign.parent_dir(), file: file}) }
 }
 
-// The project's own copy of a program comes before the one on PATH.
-private fn installed(job) {
+/// `job` with its program's path, or `()`. The project's own copy comes before the one on PATH.
+fn installed(job) {
     let name = job.argv[0];
     if "/" in name { return job; }
     let copies = ["node_modules/.bin/" + name, ".venv/bin/" + name, "venv/bin/" + name];

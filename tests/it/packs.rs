@@ -1,6 +1,8 @@
 //! The quality and continuity packs with real files, git and programs. Most of their tests are scenarios.
 
 mod continuity;
+mod format_safety;
+mod format_scope;
 mod quality;
 mod tools;
 

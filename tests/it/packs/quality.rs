@@ -23,7 +23,7 @@ fn the_formatter_runs_before_the_checker_and_gets_the_name_as_one_word() {
     assert_eq!(
         written(&test, "a; b.py", "messy").context().lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(),
         [
-            "[post:edit:auto-format] tidy reformatted a; b.py. Read it again before the next edit.",
+            "[post:edit:auto-format] tidy reformatted a; b.py.",
             "[post:edit:typecheck] lint found 1 error:",
             "a; b.py:1: error: saw tidy",
         ]
@@ -130,4 +130,15 @@ fn a_review_is_void_after_a_commit_and_in_another_worktree() {
     test.bash("git commit -m x").silent();
     test.git(&["commit", "-qm", "Next", "--allow-empty"]);
     test.bash("git commit -m x").denied("Run /simplify");
+}
+
+#[test]
+fn a_commit_is_not_refused_where_no_review_can_be_recorded() {
+    let state = if cfg!(target_os = "macos") { "~/Library" } else { "~/.local" };
+    let test = project(&["simplify-guard", "test-reminder"], "").file(state, "Not even root can write below a file.");
+    assert_has(&test.send(r#":post :tool Skill {"skill": "simplify"}"#).notice(), "cannot be written");
+    let commit = test.bash("git commit -m x");
+    assert_eq!(commit.verdict(), "none");
+    assert_has(&commit.notice(), "not checked for a review");
+    written(&test, "a.py", "x").silent();
 }

@@ -17,7 +17,7 @@ fn project_with(program: &str, hook: &str) -> Test {
 /// The file is tidied in one line, a tidy one passes in silence, and a broken one is left as it is.
 #[track_caller]
 fn assert_formats(test: &Test, program: &str, path: &str, messy: &str, tidy: &str) {
-    let told = format!("[post:edit:auto-format] {program} reformatted {path}. Read it again before the next edit.");
+    let told = format!("[post:edit:auto-format] {program} reformatted {path}.");
     assert_eq!((written(test, path, messy).context(), test.read(path).as_str()), (told, tidy));
     written(test, path, tidy).silent();
     let broken = written(test, path, "( (");
@@ -47,9 +47,10 @@ fn ruff_formats_what_its_config_does_not_exclude() {
 
 #[test]
 #[ignore = "needs black"]
-fn black_formats() {
-    let test = project_with("black", "auto-format").file("pyproject.toml", "[tool.black]\n");
-    assert_formats(&test, "black", "a.py", "x=[1,\n2]", "x = [1, 2]\n");
+fn black_formats_what_its_config_does_not_exclude() {
+    let test = project_with("black", "auto-format").file("pyproject.toml", "[tool.black]\nextend-exclude = 'old/'\n");
+    assert_formats(&test, "black", "a.py", "x=['é',\r\n2]", "x = [\"é\", 2]\r\n");
+    written(&test, "old/a.py", "x=1").silent();
 }
 
 #[test]
@@ -71,9 +72,48 @@ fn prettier_formats_what_is_not_ignored() {
 
 #[test]
 #[ignore = "needs biome"]
-fn biome_formats() {
-    let test = project_with("biome", "auto-format").file("biome.json", "{}");
-    assert_formats(&test, "biome", "a.ts", "let  a=1", "let a = 1;\n");
+fn biome_formats_what_its_config_includes() {
+    let test = project_with("biome", "auto-format").file(".biome.json", r#"{"files": {"includes": ["**", "!old"]}}"#);
+    assert_formats(&test, "biome", "a.ts", "let  a='✔'", "let a = \"✔\";\n");
+    written(&test, "old/a.ts", "let  a=1").silent();
+}
+
+#[test]
+#[ignore = "needs biome and prettier"]
+fn prettier_formats_where_biome_only_lints() {
+    let test = project_with("biome", "auto-format").file("prettier.config.mjs", "export default { semi: false };");
+    for config in [r#"{"formatter": {"enabled": false}}"#, r#"{"javascript": {"formatter": {"enabled": false}}}"#] {
+        test.write("biome.json", config);
+        assert_has(&written(&test, "a.ts", "let  a=1;").context(), "prettier reformatted a.ts");
+        assert_eq!(test.read("a.ts"), "let a = 1\n");
+    }
+}
+
+#[test]
+#[ignore = "needs tsc"]
+fn tsc_checks_a_project_against_the_sources_of_those_it_refers_to() {
+    let config = |more: &str| format!(r#"{{"extends": "../base.json", "include": ["src"], {more}}}"#);
+    let test = project_with("tsc", "typecheck")
+        .file("tsconfig.json", r#"{"files": [], "references": [{"path": "core"}, {"path": "app"},],}"#)
+        .file("base.json", r#"{"compilerOptions": {"composite": true, "module": "nodenext", "types": []}}"#)
+        .file("core/package.json", r#"{"name": "@shop/core", "types": "dist/index.d.ts"}"#)
+        .file("core/tsconfig.json", config(r#""compilerOptions": {"outDir": "dist", "rootDir": "src"}"#))
+        .file("core/src/index.ts", "export const price = 1;\n")
+        .file("app/tsconfig.json", config(r#""references": [{"path": "../core"}]"#));
+    for from in ["../../core/src/index", "@shop/core"] {
+        let typed = |kind: &str| format!("import {{ price }} from '{from}';\nexport const a: {kind} = price;\n");
+        let told = written(&test, "app/src/a.ts", &typed("string")).context();
+        assert_has(&told, "tsc found 1 error:\napp/src/a.ts:2: error TS2322");
+        written(&test, "app/src/a.ts", &typed("number")).silent();
+    }
+    let left = test.git(&["status", "--porcelain", "-uall", "app", "core"]);
+    assert_eq!(left.lines().count(), 5, "{left}");
+
+    // With one config at the root for all, each project is found by its files.
+    test.write("tsconfig.json", r#"{"files": [], "references": [{"path": "core"}, {"path": "./cli.json"}]}"#);
+    test.write("cli.json", r#"{"extends": "./base", "include": ["cli/**/*.ts"], "references": [{"path": "core"}]}"#);
+    let told = written(&test, "cli/a.ts", "import { price } from '@shop/core';\nprice.trim();\n").context();
+    assert_has(&told, "tsc found 1 error:\ncli/a.ts:2: error TS2339");
 }
 
 #[test]
@@ -102,7 +142,10 @@ fn assert_checks_python(test: &Test, program: &str) {
 #[test]
 #[ignore = "needs mypy"]
 fn mypy_reports_the_edited_file_alone() {
-    assert_checks_python(&project_with("mypy", "typecheck").file("mypy.ini", "[mypy]\n"), "mypy");
+    let shown = "show_error_end = true\nshow_error_context = true\nshow_absolute_path = true\npretty = true\n";
+    for options in ["", shown] {
+        assert_checks_python(&project_with("mypy", "typecheck").file("mypy.ini", format!("[mypy]\n{options}")), "mypy");
+    }
 }
 
 #[test]

@@ -26,12 +26,12 @@ scenario("a formatter that only an untrusted checkout names does not run", || {
     write_file(".claude/hooks/rhook.toml", "[auto-format.commands]\n\"*.py\" = [\"evil\", \"{file}\"]");
     assert_eq(edited("a.py").expect("notice", "rhook trust").programs, []);
     trust();
-    assert_eq(edited("a.py").expect("silent").ran(), [["evil", path_resolve("a.py")]]);
+    assert_eq(edited("a.py").expect("silent").ran()[0][0], "evil");
 });
 
 scenario("a file name is one argument", || {
     install("tidy");
-    config("[auto-format.commands]\n\"*\" = [\"other\"]\n\"*.py\" = [\"tidy\", \"--in={file}\"]");
+    config("[auto-format.commands]\n\"*\" = [\"other\"]\n\"*.py\" = [\"tidy\", \"--in={path}\"]");
     trust();
     assert_eq(edited("a; b.py").expect("silent").ran(), [["tidy", "--in=" + path_resolve("a; b.py")]]);
 });
@@ -41,7 +41,7 @@ scenario("an installed formatter runs only where the project shows that it uses 
     trust();
     assert_eq(edited("web/a.ts").ran(), []);
     write_file("web/.prettierrc.json", "{}");
-    assert_eq(edited("web/a.ts").ran(), [["prettier", "--write", path_resolve("web/a.ts")]]);
+    assert_eq(edited("web/a.ts").ran(), [["prettier", "--stdin-filepath", path_resolve("web/a.ts")]]);
     write_file("node_modules/.bin/prettier", "");
     assert_eq(edited("web/a.ts").ran()[0][0], path_resolve("node_modules/.bin/prettier"));
     config("[auto-format]\ndetect = false");

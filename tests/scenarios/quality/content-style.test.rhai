@@ -10,7 +10,8 @@ fn edit(path, old_text, replacement) {
 
 scenario("filler in prose gets a hint and no decision", || {
     assert_eq(write("README.md", "We utilize a cache.").expect("context", "utilize -> use").verdict, "none");
-    write("NOTES.TXT", "\uFEFFUtilizing it, in order\r\nto be quick.").expect("context", "in order to -> to; utilize -> use");
+    write("NOTES.TXT", "\uFEFFUtilizing it, in order\r\nto be quick.")
+        .expect("context", "in order to -> to; utilize -> use");
 });
 
 scenario("code, links, names and other words are no filler", || {
@@ -48,5 +49,8 @@ scenario("messages are read inline, from a heredoc and from a file", || {
 
 scenario("the list can be changed", || {
     config("[content-style]\nignore = [\"Utilize\"]\nextra_phrases = { \"C++ ninja\" = \"developer\" }");
-    assert_eq(write("a.md", "Utilize a c++ ninja.").context, "[pre:edit:content-style] Plainer wording: C++ ninja -> developer");
+    assert_eq(
+        write("a.md", "Utilize a c++ ninja.").context,
+        "[pre:edit:content-style] Plainer wording: C++ ninja -> developer"
+    );
 });

@@ -36,15 +36,18 @@ scenario("your own test command is named and recognised", || {
     send(":post :edit a.go").expect("context");
 });
 
-scenario("a long command gets one tmux hint a session", || {
+scenario("a server gets one tmux hint a session", || {
     hooks(["tmux-reminder"]);
     stub(["tmux"], #{});
     for line in ["echo make", "make --version", "npm run dev &", "docker run -d nginx", "tmux new -d 'npm run dev'"] {
         send(line).expect("silent");
     }
+    for line in ["pytest -q", "npm test", "npm install", "cargo build", "make", "vite build", "timeout 5 npm start"] {
+        send(line).expect("silent");
+    }
     send(`:tool Bash {"command": "npm run dev", "run_in_background": true}`).expect("silent");
     assert_eq(send("cd web && npm run dev 2>&1").expect("context", "tmux").verdict, "none");
-    send("cargo build").expect("silent");
+    send("cargo watch").expect("silent");
 });
 
 scenario("there is no tmux hint without tmux, or inside it", || {

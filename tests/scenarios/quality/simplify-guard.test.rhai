@@ -33,7 +33,10 @@ scenario("a typed command and a plugin's skill count", || {
 
 scenario("an attempt that another hook denies is free", || {
     review();
-    write_file("~/.claude/hooks/wip.rhai", "//! id: pre:bash:wip\n//! on: PreToolUse(Bash)\n" + `if "wip" in command() { deny("No."); }`);
+    write_file(
+        "~/.claude/hooks/wip.rhai", "//! id: pre:bash:wip\n//! on: PreToolUse(Bash)\n"
+            + `if "wip" in command() { deny("No."); }`
+    );
     hooks(["simplify-guard", "wip"]);
     send("git commit -m wip").expect("deny", "No.");
     commit().expect("silent");

@@ -20,6 +20,7 @@ scenario("errors in the edited file are reported with their line", || {
     assert_eq(edit().context, "[post:edit:typecheck] tsc found 1 error:\nsrc/a.ts:1: error TS2322: Wrong type.");
     project(errors_in("src/a.ts", 12));
     assert_eq(edit().expect("context", "12 errors").context.lines().len, 11);
+    assert_eq(edit().context, "[post:edit:typecheck] tsc still finds the same 12 errors.");
 });
 
 scenario("errors elsewhere, and a clean check, are silent", || {
@@ -37,13 +38,14 @@ scenario("paths with brackets and spaces are understood", || {
 });
 
 scenario("a disabled or untrusted check starts no program", || {
+    hooks(["typecheck", "slow-typecheck"]);
+    for name in ["tsconfig.json", "src/a.ts"] { write_file(name, "{}"); }
+    stub(["tsc"], #{});
+    assert_eq(edit().expect("notice", "rhook trust").programs, []);
     project(errors_in("src/a.ts", 1));
     set_env("OCTO_HOOK_PROFILE", "strict");
     set_env("OCTO_DISABLED_HOOKS", "post:edit:typecheck,post:edit:slow-typecheck");
     assert_eq(edit().expect("silent").programs, []);
-    set_env("OCTO_DISABLED_HOOKS", "");
-    write_file(".claude/hooks/rhook.toml", "[typecheck]\ndetect = true");
-    assert_eq(edit().expect("notice", "rhook trust").programs, []);
 });
 
 scenario("a config above the project does not count", || {
@@ -98,4 +100,11 @@ scenario("under standard, the whole project is not checked", || {
     assert_eq(send(":post :edit src/a.rs").expect("silent").programs, []);
     set_env("OCTO_HOOK_PROFILE", "strict");
     send(":post :edit src/a.rs").expect("context", "src/b.rs:1: error: wrong");
+});
+
+scenario("an error may name a column and an end", || {
+    for place in [":2:10:2:13:", ":2:10:", ":2:10-13:", "(2,10,2,13):"] {
+        project(`src/a.ts${place} error: Wrong type.`);
+        edit().expect("context", "1 error:\nsrc/a.ts:2: error: Wrong type.");
+    }
 });
