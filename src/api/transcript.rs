@@ -64,6 +64,23 @@ pub mod natives {
         records(|agent, path| agent.transcript_tail(path, count(max), |kind| !matches!(kind, RecordKind::Call(_))))
     }
 
+    /// The tokens of the whole session, or of the transcript at `path`, such as a subagent's, as
+    /// `#{ input, output, cache_read, cache_write, context, model }`. The first four are sums; `context` is all that
+    /// `model` read for its latest answer. Without a transcript they are 0. This one reads the whole file.
+    ///
+    /// ```rhai
+    /// if transcript_usage().context > 150_000 { notify_user("The context is getting full."); }
+    /// ```
+    pub fn transcript_usage() -> Map {
+        transcript_usage_at(host::current().call.event.text("transcript_path"))
+    }
+
+    #[rhai_fn(name = "transcript_usage")]
+    pub fn transcript_usage_at(path: &str) -> Map {
+        let call = &host::current().call;
+        from_json(&serde_json::json!(call.agent().token_usage(&call.resolve(path)).unwrap_or_default())).cast()
+    }
+
     /// The calls among the last `max` records that the user rejected or interrupted since the previous prompt. It is
     /// cheap enough to call at every prompt.
     ///

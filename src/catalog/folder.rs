@@ -1,5 +1,6 @@
 //! What one hooks folder holds of rhook's. A part that is there and cannot be read is a fault, never an absence.
 
+use super::program::is_program;
 use super::{CONFIG_FILE, Config};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
@@ -36,6 +37,8 @@ impl Folder {
                 self.config = Some(name);
             } else if name == "stdlib" {
                 self.has_stdlib = true;
+            } else if is_program(&format!("{}/{name}", self.dir)) {
+                self.scripts.push(name);
             }
         }
         self.stdlib().map_or(Ok(()), |dir| check_tree(&dir))

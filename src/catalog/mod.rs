@@ -5,6 +5,7 @@ mod folder;
 mod gating;
 mod header;
 mod library;
+mod program;
 mod project;
 mod script;
 mod settings;
@@ -15,6 +16,7 @@ pub use folder::is_hook_file;
 pub use gating::{Gates, PROFILES, Profile, Skip};
 pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
+pub use program::{Launch, is_program};
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, Script};
 pub use trust::{Contents, TrustStore};
@@ -75,7 +77,7 @@ impl Catalog {
             catalog.project_config = std::mem::take(&mut catalog.pending_config);
         }
         catalog.library.project_dir = trusted().find_map(Folder::stdlib);
-        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths));
+        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths).filter(|path| !is_program(path)));
         catalog.project = project;
 
         // A section can only be checked against the hook that it names.

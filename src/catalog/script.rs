@@ -1,6 +1,7 @@
 //! A hook or a module: its text, its header, and where it came from.
 
 use super::header::Header;
+use super::program::{self, Launch};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::sys::files;
@@ -28,16 +29,21 @@ pub struct Script {
     pub header: Header,
     /// Why it cannot run, if that is known without parsing it.
     pub problem: Option<Diagnostic>,
+    /// How it is started, if it is a program. Its source is then only its header.
+    pub launch: Option<Launch>,
 }
 
 impl Script {
     pub fn new(path: String, origin: Origin, source: impl Into<Cow<'static, str>>) -> Self {
         let source = source.into();
         let (header, problem) = Header::parse(&path, &source);
-        Self { path, origin, source, header, problem }
+        Self { path, origin, source, header, problem, launch: None }
     }
 
     pub fn read(path: &str, origin: Origin) -> Self {
+        if let Some((shebang, header)) = program::opening_comment(path) {
+            return Self::new(path.into(), origin, header).launched_by(&shebang);
+        }
         match files::read_text(path, MAX_SCRIPT_BYTES) {
             // Line ends inside a multi-line string must not depend on the editor.
             Ok(source) => Self::new(path.into(), origin, text::with_unix_line_ends(source)),
@@ -45,9 +51,21 @@ impl Script {
         }
     }
 
+    fn launched_by(mut self, shebang: &str) -> Self {
+        let launch = match self.entries("command").next() {
+            Some(command) => Launch::parse(command).map_err(|error| self.error_at(command, error)),
+            None => Launch::of_file(&self.path, shebang),
+        };
+        match self.problem.take().map_or(launch, Err) {
+            Ok(launch) => self.launch = Some(launch),
+            Err(problem) => self.problem = Some(problem),
+        }
+        self
+    }
+
     pub(super) fn broken(path: &str, origin: Origin, problem: Diagnostic) -> Self {
         let header = Header { is_for_any_event: true, ..Header::default() };
-        Self { path: path.into(), origin, source: "".into(), header, problem: Some(problem) }
+        Self { path: path.into(), origin, source: "".into(), header, problem: Some(problem), launch: None }
     }
 
     /// The id, or without one the file name.

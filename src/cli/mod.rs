@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod authoring;
+mod background;
 mod run;
 mod setup;
 mod task;
@@ -29,6 +30,8 @@ enum Command {
     #[command(flatten)]
     Authoring(authoring::Command),
     Task(task::Args),
+    #[command(hide = true)]
+    Background(background::Args),
 }
 
 /// Gives the exit code. It is never 2 by accident, which Claude Code would take as a refusal.
@@ -41,6 +44,7 @@ pub fn main(args: Vec<OsString>) -> i32 {
         Ok(Command::Run(args)) => run::main(Ok(args)),
         Ok(Command::Setup(command)) => setup::main(command),
         Ok(Command::Authoring(command)) => authoring::main(command),
+        Ok(Command::Background(args)) => background::main(args),
         Ok(Command::Task(args)) => task::main(args),
         Err(error) if error.use_stderr() && is_hook_call(&args) => run::main(Err(error)),
         Err(error) => {

@@ -1,6 +1,7 @@
 //! Chooses the hooks for an event, runs them in order, and merges what they say.
 
-use super::{Interpreter, Startup};
+use super::programs::{self, Response};
+use super::{Interpreter, Startup, background};
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{OnError, Script, Skip};
 use crate::host::{Call, Checkpoint, Run, Site};
@@ -49,8 +50,19 @@ impl Judgement {
 pub struct Runner {
     /// Built on first use, as most events need no script.
     interpreter: OnceCell<Interpreter>,
-    /// Whether an agent waits for the reply.
-    is_hook_process: bool,
+    purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    /// An agent waits for the reply.
+    Reply,
+    /// One async hook.
+    Background,
+    /// A person wants to see it all, so async hooks are waited for.
+    Rehearsal,
+    /// A rehearsal in which the hooks that are programs really start.
+    Test,
 }
 
 /// A hook's new input for the tool.
@@ -62,11 +74,23 @@ struct Rewrite {
 impl Runner {
     /// For the one event of a hook process, whose failsafe must be armed.
     pub fn for_hook_process() -> Self {
-        Self { interpreter: OnceCell::new(), is_hook_process: true }
+        Self { interpreter: OnceCell::new(), purpose: Purpose::Reply }
     }
 
     pub fn for_many_events() -> Self {
-        Self { interpreter: OnceCell::new(), is_hook_process: false }
+        Self { interpreter: OnceCell::new(), purpose: Purpose::Rehearsal }
+    }
+
+    pub fn for_background() -> Self {
+        Self { interpreter: OnceCell::new(), purpose: Purpose::Background }
+    }
+
+    pub fn for_tests() -> Self {
+        Self { interpreter: OnceCell::new(), purpose: Purpose::Test }
+    }
+
+    pub fn starts_programs(&self) -> bool {
+        self.purpose != Purpose::Rehearsal
     }
 
     /// For many events, with an engine that the caller has set up.
@@ -81,7 +105,9 @@ impl Runner {
     pub fn judge(&self, site: &Rc<Site>, selection: Selection, event: Event) -> Judgement {
         let mut call = Call::new(site, event);
         let mut judgement = Judgement { call: call.clone(), outcome: Outcome::default(), steps: Vec::new() };
-        report_site_problems(&call, selection, &mut judgement.outcome);
+        if self.purpose != Purpose::Background {
+            report_site_problems(&call, selection, &mut judgement.outcome);
+        }
         // Each round judges one input. A hook gets one rewrite, so the rounds end.
         let mut rewriters: Vec<Rc<Script>> = Vec::new();
         while let Some(rewrite) = self.round(&call, selection, &rewriters, &mut judgement) {
@@ -107,6 +133,11 @@ impl Runner {
                 let _ = site.store.update(&site.effects, &slot, |_| change);
             }
         }
+        match self.purpose {
+            Purpose::Reply => start_and_hear_async_hooks(&call, &mut judgement),
+            Purpose::Background => background::keep_for_later(&call, &judgement.outcome),
+            Purpose::Rehearsal | Purpose::Test => {}
+        }
         judgement
     }
 
@@ -125,45 +156,77 @@ impl Runner {
         };
         let mut call = call.clone();
         let (mut rewrite, mut relies_on_analysis, mut is_syntax_handled) = (None, false, false);
-        if self.is_hook_process && call.event.shell_command().is_some() {
+        if self.purpose == Purpose::Reply && call.event.shell_command().is_some() {
             prepare_for_emergency(&call, outcome.clone(), RUNNER, fail_closed(call.event.kind), SELECTION_TIME);
         }
-        for (index, hook) in hooks.iter().enumerate() {
-            if rewriters.last().is_some_and(|last| Rc::ptr_eq(last, hook)) {
+        let is_judge = |hook: &&Rc<Script>| !rewriters.last().is_some_and(|last| Rc::ptr_eq(last, hook));
+        let is_put_off = |hook: &Script| hook.header.is_async && self.purpose == Purpose::Reply;
+        let mut have_programs_run = false;
+        for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| is_judge(hook)) {
+            let skipped = skip(&call, hook, selection);
+            if skipped.is_some() || is_put_off(hook) {
+                steps.push(Step { hook: hook.clone(), result: skipped.map_or(Ok(Duration::ZERO), Err) });
                 continue;
             }
-            if let Some(skip) = skip(&call, hook, selection) {
-                steps.push(Step { hook: hook.clone(), result: Err(skip) });
+            let responses = if hook.launch.is_none() {
+                let (response, run) = self.run_script(&call, hook, outcome, &hooks[index + 1..]);
+                relies_on_analysis |= run.uses_analysis.get() && on_failure(hook, call.event.kind).is_some();
+                is_syntax_handled |= run.handles_syntax_errors.get();
+                vec![response]
+            } else if !std::mem::replace(&mut have_programs_run, true) {
+                let due = hooks[index..].iter().filter(is_judge).filter(|hook| hook.launch.is_some());
+                let due = due.filter(|hook| !is_put_off(hook) && skip(&call, hook, selection).is_none());
+                self.run_programs(&call, &Vec::from_iter(due), outcome)
+            } else {
                 continue;
+            };
+            for response in responses {
+                steps.push(Step { hook: response.hook.clone(), result: Ok(response.time) });
+                let (hook, mut said) = settled(&call, response);
+                let input = said.take(Channel::Input).filter(|input| input != call.event.tool_input());
+                if input.is_some() && rewriters.iter().any(|earlier| Rc::ptr_eq(earlier, &hook)) {
+                    said.decisions.retain(|decision| decision.verdict != Verdict::Allow);
+                } else if let (None, Some(Ok(event))) = (&rewrite, input.map(|input| call.event.with_input(input))) {
+                    rewrite = Some(Rewrite { hook, call: Call::new(&call.site, event) });
+                }
+                // Later hooks build on a changed output, so that one's redaction survives the next's.
+                if let Some(Ok(event)) =
+                    said.latest(Channel::ToolOutput).map(|output| call.event.with_response(output.clone()))
+                {
+                    call = Call::new(&call.site, event);
+                }
+                outcome.merge(said);
             }
-            let started = Instant::now();
-            let run = self.run_hook(&call, hook, outcome, &hooks[index + 1..]);
-            steps.push(Step { hook: hook.clone(), result: Ok(started.elapsed()) });
-
-            let mut said = run.outcome.take();
-            let input = said.take(Channel::Input).filter(|input| input != call.event.tool_input());
-            if input.is_some() && rewriters.iter().any(|earlier| Rc::ptr_eq(earlier, hook)) {
-                said.decisions.retain(|decision| decision.verdict != Verdict::Allow);
-            } else if let (None, Some(Ok(event))) = (&rewrite, input.map(|input| call.event.with_input(input))) {
-                rewrite = Some(Rewrite { hook: hook.clone(), call: Call::new(&call.site, event) });
-            }
-            // Later hooks build on a changed output, so that one's redaction survives the next's.
-            if let Some(Ok(event)) =
-                said.latest(Channel::ToolOutput).map(|output| call.event.with_response(output.clone()))
-            {
-                call = Call::new(&call.site, event);
-            }
-            relies_on_analysis |= run.uses_analysis.get() && on_failure(hook, call.event.kind).is_some();
-            is_syntax_handled |= run.handles_syntax_errors.get();
-            outcome.merge(said);
         }
         report_shell_problems(&call, relies_on_analysis && !is_syntax_handled, outcome);
         rewrite.filter(|_| outcome.verdict() != Some(Verdict::Deny))
     }
 
-    fn run_hook(&self, call: &Rc<Call>, hook: &Rc<Script>, so_far: &Outcome, later: &[Rc<Script>]) -> Rc<Run> {
+    fn has_failsafe(&self) -> bool {
+        matches!(self.purpose, Purpose::Reply | Purpose::Background)
+    }
+
+    fn run_programs(&self, call: &Call, hooks: &[&Rc<Script>], so_far: &Outcome) -> Vec<Response> {
+        let slowest = hooks.iter().max_by_key(|hook| call.site.catalog.time_allowed(hook));
+        if let Some(slowest) = slowest.filter(|_| self.has_failsafe()) {
+            let kind = call.event.kind;
+            let verdict = hooks.iter().map(|hook| on_failure(hook, kind)).fold(fail_closed(kind), Option::max);
+            let patience = call.site.catalog.time_allowed(slowest) + GRACE;
+            prepare_for_emergency(call, so_far.clone(), slowest.label(), verdict, patience);
+        }
+        programs::run(call, hooks, self.starts_programs())
+    }
+
+    fn run_script(
+        &self,
+        call: &Rc<Call>,
+        hook: &Rc<Script>,
+        so_far: &Outcome,
+        later: &[Rc<Script>],
+    ) -> (Response, Rc<Run>) {
+        let started = Instant::now();
         let (catalog, kind) = (&call.site.catalog, call.event.kind);
-        let checkpoint = self.is_hook_process.then(|| -> Checkpoint {
+        let checkpoint = self.has_failsafe().then(|| -> Checkpoint {
             // A crash also keeps the later hooks from having their say.
             let verdict = on_failure(hook, kind).max(fail_closed(kind).filter(|_| !later.is_empty()));
             let so_far = so_far.clone();
@@ -176,18 +239,37 @@ impl Runner {
         let run = Run::new(call, hook, catalog.time_allowed(hook), checkpoint);
         run.save_checkpoint();
         let crash = self.interpreter().execute(&run).err();
-        for error in catalog.setting_problems(hook).into_iter().chain(crash) {
-            let mut outcome = run.outcome.borrow_mut();
-            outcome.keep_only_cautions();
-            outcome.fail(hook.label(), error, on_failure(hook, kind));
+        (Response { hook: hook.clone(), said: run.outcome.take(), crash, time: started.elapsed() }, run)
+    }
+}
+
+/// What counts of a response, with the verdict that any fault leads to.
+fn settled(call: &Call, Response { hook, mut said, crash, .. }: Response) -> (Rc<Script>, Outcome) {
+    let too_late = hook.header.is_async.then(|| background::restrict(&mut said)).flatten();
+    for error in call.site.catalog.setting_problems(&hook).into_iter().chain(crash).chain(too_late) {
+        said.keep_only_cautions();
+        said.fail(hook.label(), error, on_failure(&hook, call.event.kind));
+    }
+    (hook, said)
+}
+
+/// Each starts once, on the input that the tool will get.
+fn start_and_hear_async_hooks(call: &Call, Judgement { outcome, steps, .. }: &mut Judgement) {
+    background::deliver(call, outcome);
+    let mut due = Vec::from_iter(steps.iter().filter(|step| step.hook.header.is_async && step.result.is_ok()));
+    due.sort_by_key(|step| &step.hook.path);
+    due.dedup_by_key(|step| &step.hook.path);
+    for Step { hook, .. } in due {
+        if let Err(error) = background::start(call, hook) {
+            outcome.fail(hook.label(), error, None);
         }
-        run
     }
 }
 
 fn skip(call: &Call, hook: &Script, selection: Selection) -> Option<Skip> {
     let (header, is_named) = (&hook.header, matches!(selection, Selection::Named(_)));
     let is_wanted = header.is_for_any_event
+        || header.hears_everything
         || (is_named && header.on.is_empty())
         || header.on.iter().any(|on| on.matches(&call.event));
     if !is_wanted {
@@ -212,6 +294,7 @@ fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
             && !kind.refusal_continues()
     };
     match hook.header.on_error {
+        _ if hook.header.is_async => None,
         Some(OnError::Warn) => None,
         Some(OnError::Deny) if kind.gates_tool() || is_meant_here() => Some(Verdict::Deny),
         _ => fail_closed(kind),

@@ -1,11 +1,14 @@
 //! Runs hooks on an event and merges what they say. Every command that judges an event comes here.
 
+mod background;
 mod engine;
 mod explain;
 mod functions;
 mod imports;
 mod judge;
 pub mod log;
+mod programs;
+mod protocol;
 mod result;
 
 pub use engine::{Interpreter, Startup};

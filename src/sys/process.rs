@@ -5,8 +5,11 @@ pub use super::program::{Finished, MAX_OUTPUT, Program, Sink, Standing};
 use super::threads;
 use crate::base::paths::{self, NormalPath};
 use std::io::{self, Seek, Write};
+use std::ops::ControlFlow;
 use std::process::Stdio;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+const MAX_REPLY: usize = 16 << 20;
 
 impl Program {
     /// Runs to the end. Without a `sink`, standard output is collected. Past `deadline` the error
@@ -37,20 +40,28 @@ impl Program {
     }
 }
 
-/// Runs each hook until its own deadline, all at once. The results keep their order.
-pub fn run_hooks(programs: &[(&Program, Instant)]) -> Vec<io::Result<Finished>> {
+/// Runs each hook until its own deadline, all at once. The results keep their order, and say how long each took.
+pub fn run_hooks(programs: &[(Program, Instant)]) -> Vec<(io::Result<Finished>, Duration)> {
     const STACK_BYTES: usize = 256 << 10;
-    let Some(((last, last_deadline), others)) = programs.split_last() else { return Vec::new() };
+    let Some((last, others)) = programs.split_last() else { return Vec::new() };
     std::thread::scope(|scope| {
-        let start = |(program, deadline): &(&Program, Instant)| {
-            let (program, deadline) = (Program::clone(program), *deadline);
-            threads::spawn(scope, STACK_BYTES, move || program.run_as(Standing::Hook, deadline, None))
-        };
+        let start = |hook| threads::spawn(scope, STACK_BYTES, move || run_hook(hook));
         let running: Vec<_> = others.iter().map(start).collect();
-        let last = last.run_as(Standing::Hook, *last_deadline, None);
-        let others = running.into_iter().map(|thread| thread?.join().map_err(|_| io::Error::other("rhook crashed"))?);
-        others.chain([last]).collect()
+        let last = run_hook(last);
+        let others = running.into_iter().map(|thread| thread?.join().map_err(|_| io::Error::other("rhook crashed")));
+        others.map(|result| result.unwrap_or_else(|error| (Err(error), Duration::ZERO))).chain([last]).collect()
     })
+}
+
+/// A reply can hold a whole file, so it may be far longer than a tool's output.
+fn run_hook((program, deadline): &(Program, Instant)) -> (io::Result<Finished>, Duration) {
+    let (started, mut stdout) = (Instant::now(), Vec::new());
+    let mut keep = |chunk: &[u8]| {
+        stdout.extend_from_slice(&chunk[..chunk.len().min(MAX_REPLY - stdout.len())]);
+        ControlFlow::Continue(())
+    };
+    let result = program.run_as(Standing::Hook, *deadline, Some(&mut keep));
+    (result.map(|finished| Finished { is_truncated: stdout.len() == MAX_REPLY, stdout, ..finished }), started.elapsed())
 }
 
 /// The executable that `name` stands for in the folders of `search_path`, a value of `PATH`.

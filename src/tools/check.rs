@@ -1,7 +1,7 @@
 use super::rehearsal::{Conditions, Subject};
 use super::show::CAUTION;
 use crate::base::{paths, text};
-use crate::catalog::{CONFIG_FILE, Catalog, Config, Extent, Library, Origin, Script};
+use crate::catalog::{CONFIG_FILE, Catalog, Config, Extent, Library, Origin, Script, is_program};
 use crate::sys::files;
 use crate::tools::lint::{Complaint, Linter};
 use crate::tools::show::{BAD, GOOD};
@@ -79,7 +79,7 @@ impl Files {
     fn add_folder(&mut self, dir: &str) -> Result<()> {
         for name in files::walk(dir).with_context(|| format!("cannot read {dir}"))? {
             let lower = paths::file_name(&name).to_ascii_lowercase();
-            if lower.ends_with(".rhai") || lower == CONFIG_FILE {
+            if lower.ends_with(".rhai") || lower == CONFIG_FILE || is_program(&format!("{dir}/{name}")) {
                 self.add_file(format!("{dir}/{name}"));
             }
         }

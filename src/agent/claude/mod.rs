@@ -12,7 +12,7 @@ pub use read::{Unreadable, read_event};
 use crate::env::world::World;
 use crate::host::{Call, DriftReport, Site, SiteAgent, WorkerDefinition};
 use crate::model::outcome::Outcome;
-use crate::model::transcript::{Record, RecordKind};
+use crate::model::transcript::{Record, RecordKind, TokenUsage};
 use crate::model::{Agent, Dialect, Event, Replacement};
 use crate::sys::failsafe::Reply;
 use std::ffi::OsString;
@@ -65,6 +65,10 @@ impl Agent for Claude {
 
     fn transcript_tail(&self, path: &str, count: usize, wanted: fn(&RecordKind) -> bool) -> io::Result<Vec<Record>> {
         transcript::tail(path, count, wanted)
+    }
+
+    fn token_usage(&self, path: &str) -> io::Result<TokenUsage> {
+        transcript::usage(path)
     }
 
     fn stopped_calls(&self, path: &str, count: usize, prompt: &str) -> io::Result<Vec<Record>> {

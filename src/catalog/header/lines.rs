@@ -6,18 +6,16 @@ use crate::model::Kind;
 
 const KEYS: &[&str] = &[
     "id", "tier", "on", "programs", "effects", "files", "modules", "on_error", "timeout", "order", "example",
-    "setting", "rule", "match", "unless",
+    "setting", "rule", "match", "unless", "async", "command", "adopted",
 ];
 
 /// A shebang, comments and blank lines, each with its line end.
 pub fn opening_lines(source: &str) -> impl Iterator<Item = &str> {
-    let is_opening = |(index, line): &(usize, &str)| {
+    let is_opening = |line: &&str| {
         let line = line.trim_ascii_start();
-        line.is_empty()
-            || (line.starts_with("//") && !line.starts_with("///"))
-            || (*index == 0 && line.starts_with("#!"))
+        line.is_empty() || (line.starts_with("//") && !line.starts_with("///")) || line.starts_with("#!")
     };
-    lines_with_ends(source).enumerate().take_while(is_opening).map(|(_, line)| line)
+    lines_with_ends(source).take_while(is_opening)
 }
 
 /// Each event reads some fifty headers, and `split_inclusive` takes longer than the rest of that.
@@ -30,7 +28,9 @@ fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn doc_comment(line: &str) -> Option<&str> {
-    line.trim_ascii_start().strip_prefix("//!")
+    let line = line.trim_ascii_start();
+    let is_shebang = |rest: &str| rest.trim_ascii_start().starts_with('/');
+    line.strip_prefix("//!").or_else(|| line.strip_prefix("#!").filter(|rest| !is_shebang(rest)))
 }
 
 /// The text of each `//!` line. A rule or a setting takes in the lines below it that are indented further.
@@ -62,8 +62,11 @@ pub fn entry(comment: &str) -> Option<(&'static str, &str, &str)> {
     let (written, value) = (comment[..colon].trim_ascii_end(), &comment[colon + 1..]);
     let key = KEYS.iter().find(|key| key.eq_ignore_ascii_case(written))?;
     // "Example: …" and "Order: …" are how sentences start, too.
-    let is_sentence =
-        written != *key && matches!(*key, "example" | "rule" | "setting" | "files" | "modules" | "match" | "unless");
+    let is_sentence = written != *key
+        && matches!(
+            *key,
+            "example" | "rule" | "setting" | "files" | "modules" | "match" | "unless" | "async" | "command" | "adopted"
+        );
     (!is_sentence).then(|| (*key, written, value.trim()))
 }
 

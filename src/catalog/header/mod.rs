@@ -10,12 +10,12 @@ pub use interest::Interest;
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{self, split_word};
-use crate::model::Matcher;
+use crate::model::{KINDS, Matcher};
 use lines::{check_prose, comments, entry, opening_lines, stray_entry};
 use patterns::Patterns;
 use std::time::Duration;
 
-const SINGLE_KEYS: [&str; 6] = ["id", "tier", "modules", "on_error", "timeout", "order"];
+const SINGLE_KEYS: [&str; 8] = ["id", "async", "command", "tier", "modules", "on_error", "timeout", "order"];
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(2);
 const MAX_TIMEOUT_SECONDS: f64 = 600.0;
 
@@ -51,6 +51,10 @@ pub struct Header {
     pub on: Vec<Matcher>,
     /// Set when a fault hides which events the script is for, so that none passes in silence.
     pub is_for_any_event: bool,
+    /// `on: *`, which also takes the events that rhook does not know yet.
+    pub hears_everything: bool,
+    /// Whether it runs after the reply.
+    pub is_async: bool,
     pub interest: Interest,
     pub patterns: Patterns,
     /// The family of rule modules whose headers choose for this script.
@@ -110,6 +114,13 @@ impl Header {
             "id" => self.id = Some(checked_id(value)?.to_owned()),
             // No profile may hide a tier that cannot be read.
             "tier" => self.tier = choose("tier", value, TIERS).inspect_err(|_| self.tier = Tier::AlwaysOn)?,
+            "on" if value == "*" => {
+                // A handler for these would take the making of worktrees from the client.
+                let kinds = KINDS.iter().filter(|kind| !kind.name.starts_with("Worktree"));
+                self.on.extend(kinds.filter_map(|kind| Matcher::parse(kind.name).ok()));
+                self.hears_everything = true;
+            }
+            "async" => self.is_async = choose("async", value, &[("true", true), ("false", false)])?,
             "on" => self.on.push(Matcher::parse(value).inspect_err(|_| self.is_for_any_event = true)?),
             "on_error" => self.on_error = Some(choose("on_error", value, ON_ERRORS)?),
             "programs" | "effects" | "files" => self.interest.add(key, value)?,

@@ -1,4 +1,5 @@
-use crate::catalog::{Catalog, Library, Origin, Script};
+use crate::base::diagnostic::Diagnostic;
+use crate::catalog::{Catalog, Library, Origin, Script, is_program};
 use crate::runtime::Runner;
 use crate::sys::files;
 use crate::tools::Status;
@@ -11,7 +12,7 @@ use std::io::Read;
 use std::path::Path;
 use std::rc::Rc;
 
-/// Run header examples, case files (*.jsonl) and scenarios (*.test.rhai); starts no program
+/// Run header examples, case files (*.jsonl) and scenarios (*.test.rhai); starts no program but a hook that is one
 #[derive(clap::Args)]
 pub struct Args {
     /// Files, folders or hook ids. With none, the user's and the project's hooks folders
@@ -35,17 +36,22 @@ pub fn main(args: Args) -> Result<Status> {
     let site = Conditions::default().site(None)?;
     let installed = site.catalog.clone();
     let scripts = args.scripts.load(&site)?;
-    let tester = Tester { runner: Rc::new(Runner::for_many_events()), installed, scripts };
+    let mut tester = Tester { runner: Rc::new(Runner::for_tests()), installed, scripts };
     if args.shipped {
         return report(&tester.shipped());
     }
     let mut results = Results::new();
     for target in Subject::all(&site, &args.paths)? {
+        // Looking into a checkout must not run its code.
+        let is_foreign = args.paths.is_empty()
+            && matches!(&target, Subject::Folder(dir) if site.world.hooks_dir() != *dir)
+            && (site.catalog.project.is_empty() || site.catalog.unapproved().is_some());
+        tester.runner = Rc::new(if is_foreign { Runner::for_many_events() } else { Runner::for_tests() });
         results.extend(match target {
             Subject::Folder(dir) => tester.folder(&dir)?,
-            Subject::File(path) => {
-                tester.file(&path).with_context(|| format!("{path} is not a .rhai or .jsonl file"))?
-            }
+            Subject::File(path) => tester
+                .file(&path)
+                .with_context(|| format!("{path} is not a .rhai or .jsonl file, nor a program with a header"))?,
             Subject::Hook(hook) => tester.hook(&hook),
         });
     }
@@ -89,7 +95,7 @@ impl Tester {
         if hook.pack().is_some() {
             return self.examples(hook, self.installed.library.user_dir.clone());
         }
-        let scenarios = hook.path.strip_suffix(".rhai").map(|stem| format!("{stem}.test.rhai"));
+        let scenarios = Path::new(&hook.path).with_extension("test.rhai").to_str().map(str::to_owned);
         let paths = [hook.path.clone()].into_iter().chain(scenarios.filter(|path| Path::new(path).exists()));
         paths.filter_map(|path| self.file(&path)).flatten().collect()
     }
@@ -107,7 +113,11 @@ impl Tester {
         let stdlib_dir = || testing::nearby_stdlib(path).or(self.installed.library.user_dir.clone());
         if name.ends_with(".test.rhai") {
             Some(testing::run_scenarios(&self.runner, script(), stdlib_dir()))
-        } else if name.ends_with(".rhai") {
+        } else if is_program(path) && !self.runner.starts_programs() {
+            let error = Diagnostic::new(format!("{path} was not started, as the project is not trusted"));
+            let error = error.hint("read it, then name it: `rhook test PATH`".to_owned());
+            Some(Vec::from_iter(script().entries("example").next().map(|_| Err(error))))
+        } else if name.ends_with(".rhai") || is_program(path) {
             Some(self.examples(&script(), stdlib_dir()))
         } else if is_json_lines(path) {
             Some(testing::run_cases(&self.runner, &self.installed, rehearsal::selection(&self.scripts), path))

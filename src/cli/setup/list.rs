@@ -35,7 +35,10 @@ impl Row {
         Self {
             id: hook.label().to_owned(),
             tier: if hook.header.id.is_some() { hook.header.tier.name() } else { "ungated" },
-            events: hook.header.on.iter().map(ToString::to_string).collect(),
+            events: match hook.header.hears_everything {
+                true => vec!["*".to_owned()],
+                false => hook.header.on.iter().map(ToString::to_string).collect(),
+            },
             source,
             pack: hook.pack(),
             path: hook.path.clone(),

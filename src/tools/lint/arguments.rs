@@ -58,6 +58,10 @@ pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
 /// With several events, the script is trusted to tell them apart.
 fn uncarried(subject: &Subject, CallSite { name, .. }: CallSite) -> Option<Diagnostic> {
     let carries = |kind: &Kind| answers_for(kind).any(|answer| answer == name);
+    if subject.script.header.is_async && name != "context" && KINDS.iter().any(carries) {
+        let hint = "use `context` or `notify_user`, or take `async` out of the header".to_owned();
+        return Some(Diagnostic::new(format!("an async hook runs after the reply, too late for `{name}`")).hint(hint));
+    }
     let mut kinds = Vec::from_iter(subject.script.header.on.iter().map(|on| on.kind));
     if kinds.is_empty() || kinds.iter().any(|kind| carries(kind)) || !KINDS.iter().any(carries) {
         return None;

@@ -3,6 +3,7 @@
 mod arguments;
 mod calls;
 mod known;
+mod launch;
 mod literals;
 mod outline;
 mod traps;
@@ -213,6 +214,7 @@ fn header_findings(script: &Script, role: Role) -> Vec<Complaint> {
     let settings = script.settings().filter_map(Result::err);
     let examples = testing::examples(script, script).filter_map(Result::err);
     let mut found: Vec<Complaint> = rules.chain(settings).chain(examples).map(Complaint::fault).collect();
+    found.extend(launch::fault(script).map(Complaint::fault));
     let mut warn = |message: &str, hint: &str| {
         let error = Diagnostic::new(message).hint(hint.to_owned());
         found.push(Complaint::warning(located(script, Position::START, error)));

@@ -3,7 +3,7 @@
 use crate::agent::claude::Claude;
 use crate::base::paths::NormalPath;
 use crate::base::{paths, text};
-use crate::catalog::{Catalog, Extent, Library, Script};
+use crate::catalog::{Catalog, Extent, Library, Script, is_program};
 use crate::env::effects::Effects;
 use crate::env::world::World;
 use crate::host::Site;
@@ -26,20 +26,29 @@ pub struct Sandbox {
     pub events_sent: usize,
 }
 
+fn subject_of(scenario_path: &str) -> Option<String> {
+    let stem = std::path::Path::new(scenario_path.strip_suffix(".test.rhai")?);
+    let script = format!("{}.rhai", stem.display());
+    let beside = std::fs::read_dir(stem.parent()?).ok()?.flatten().map(|entry| entry.path());
+    let namesakes = beside.filter(|path| path.file_stem() == stem.file_name());
+    let mut programs =
+        namesakes.map(|path| paths::normalize(&path.to_string_lossy()).into()).filter(|path: &String| is_program(path));
+    if std::fs::metadata(&script).is_ok() { Some(script) } else { programs.next() }
+}
+
 impl Sandbox {
-    /// A project on the branch `feature`. A file `x.test.rhai` tests the `x.rhai` beside it.
+    /// A project on the branch `feature`. A file `x.test.rhai` tests the hook `x.*` beside it.
     pub fn new(scenario_path: &str, stdlib_dir: Option<String>) -> Result<Self> {
         let folder =
             tempfile::Builder::new().prefix("rhook-test-").tempdir().context("cannot create a temporary folder")?;
         let root = files::real_path(&folder.path().to_string_lossy());
         let world = World::described(&format!("{root}/home"), &format!("{root}/home/project"));
-        let subject = scenario_path.strip_suffix(".test.rhai").map(|stem| format!("{stem}.rhai"));
         let sandbox = Self {
             _folder: folder,
             world,
             effects: Rc::new(Effects::confined_to(&root)),
             session: "session-1".to_owned(),
-            hooks: Vec::from_iter(subject.filter(|path| std::fs::metadata(path).is_ok())),
+            hooks: Vec::from_iter(subject_of(scenario_path)),
             scenario_dir: paths::join(scenario_path, ".."),
             stdlib_dir,
             events_sent: 0,
@@ -70,7 +79,7 @@ impl Sandbox {
             let in_pack: Vec<_> = site.catalog.hooks.iter().filter(|hook| hook.pack() == Some(name)).cloned().collect();
             match site.catalog.find(name) {
                 Some(hook) => hooks.push(hook.clone()),
-                None if name.ends_with(".rhai") => {
+                None if name.contains(['.', '/']) => {
                     hooks.push(site.catalog.named(&site.world, &paths::join(&self.scenario_dir, name)))
                 }
                 None if !in_pack.is_empty() => hooks.extend(in_pack),

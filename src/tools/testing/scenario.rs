@@ -94,6 +94,7 @@ fn share_imports(run: &Run) {
 pub struct Answer {
     outcome: Rc<Outcome>,
     effects: Rc<[SideEffect]>,
+    stdin: Rc<[String]>,
 }
 
 #[derive(Default, serde::Deserialize)]
@@ -129,7 +130,7 @@ pub mod natives {
     }
 
     /// Chooses the hooks under test by pack, id, short name or path. A file `x.test.rhai` starts
-    /// with the `x.rhai` beside it; without one, the default install answers.
+    /// with the hook `x.*` beside it; without one, the default install answers.
     #[rhai_fn(return_raw)]
     pub fn hooks(names: Array) -> Fallible<()> {
         let names = texts(&names, "the list of hooks")?;
@@ -206,11 +207,16 @@ pub mod natives {
             let ids = serde_json::json!({ "session_id": sandbox.session, "tool_use_id": format!("toolu_{}", sandbox.events_sent) });
             let fields = sample::overlaid(sample::overlaid(ids, sample::fields(event, cwd)?), changes);
             sandbox.effects.take_recorded();
+            sandbox.effects.take_inputs();
             let outcome = sandbox.send(&runner, sample::checked(fields, cwd)?)?.outcome;
             if let Some(failure) = outcome.failures.first() {
                 anyhow::bail!("{} failed: {}", failure.hook, failure.error);
             }
-            Ok(Answer { outcome: outcome.into(), effects: sandbox.effects.take_recorded().into() })
+            Ok(Answer {
+                outcome: outcome.into(),
+                effects: sandbox.effects.take_recorded().into(),
+                stdin: sandbox.effects.take_inputs().into(),
+            })
         })
     }
 
@@ -261,6 +267,12 @@ pub mod natives {
     #[rhai_fn(get = "input", pure)]
     pub fn input(answer: &mut Answer) -> Dynamic {
         answer.outcome.latest(Channel::Input).map(from_json).unwrap_or_default()
+    }
+
+    /// What each program that the hooks ran was given to read.
+    #[rhai_fn(get = "stdin", pure)]
+    pub fn stdin(answer: &mut Answer) -> Array {
+        array(answer.stdin.iter().cloned())
     }
 
     /// The argument lists of the programs that the hooks ran.

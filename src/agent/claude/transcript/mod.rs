@@ -3,7 +3,9 @@
 mod calls;
 mod line;
 mod tail;
+mod usage;
 
 pub use calls::ClaudeCalls;
 use line::{Block, Line};
 pub(super) use tail::{stopped_calls, tail};
+pub(super) use usage::usage;

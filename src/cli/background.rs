@@ -1,0 +1,32 @@
+//! The process in which an async hook runs. Nothing waits for it, so it answers to the log alone.
+
+use crate::agent::claude::{self, Claude};
+use crate::catalog::{Catalog, Extent};
+use crate::env::effects::Effects;
+use crate::host::Site;
+use crate::runtime::{Runner, Selection, log};
+use crate::sys::failsafe;
+use crate::tools::{Status, rehearsal};
+use anyhow::Result;
+
+#[derive(clap::Args)]
+pub struct Args {
+    agent: String,
+    path: String,
+}
+
+pub fn main(args: Args) -> Result<Status> {
+    failsafe::arm();
+    let event = rehearsal::event_from_file("-")?;
+    let world = claude::world(event.cwd())?;
+    let catalog = Catalog::load(&world, Extent::Runnable);
+    // A project's hook must stay one, as that limits what it imports.
+    let listed = catalog.hooks.iter().find(|hook| hook.path == args.path).cloned();
+    let hook = listed.unwrap_or_else(|| catalog.named(&world, &args.path));
+    let site = Site::new(&Claude, world, catalog, Effects::real());
+    let judgement = Runner::for_background().judge(&site, Selection::Named(&[hook]), event);
+    if log::is_worth_recording(&judgement) {
+        log::record(&judgement);
+    }
+    Ok(Status::Success)
+}
