@@ -11,9 +11,8 @@
 //! the project is. After `/clear` it gives the task and branch; after a compaction, the task and the checkpoint.
 
 import "continuity/notes" as notes;
-import "continuity/project" as project;
 
-let task = project::task();
+let task = notes::task();
 let lines = task_lines(task);
 lines += switch event().source {
     "clear" => branch_lines(),
@@ -76,7 +75,7 @@ fn checkpoint_lines() {
 
 fn branch_lines() {
     if git_root() == () { return []; }
-    let changed = project::changed_files();
+    let changed = notes::changed_files();
     let branch = `Branch: ${notes::short(git_branch() ?? "(detached)", 100)}`;
     [if changed == () { branch } else { `${branch}; changed files: ${changed.len}` }]
 }
@@ -87,7 +86,7 @@ fn commit_lines() {
 }
 
 fn summary_lines() {
-    let text = project::text(setting("summary_file"), false);
+    let text = notes::project_text(setting("summary_file"), false);
     // Front matter, comments, code, headings, badges and HTML say little about a project.
     let aside = #"(?ms)\A\s*---\n.*?\n---$|<!--.*?-->|^```.*?^```|^(?:#|[^\n]*\n[=-]{3})[^\n]*"#;
     // Nor does a line of links, such as those to translations.

@@ -7,9 +7,7 @@
 //!
 //! Before a compaction, saves a checkpoint of the work and tells the summary what to keep. It never blocks.
 
-import "continuity/errors" as errors;
 import "continuity/notes" as notes;
-import "continuity/project" as project;
 
 let instructions = "Keep in the summary: open questions; proven causes and rejected explanations; exact errors, ids, "
     + "paths and test results; decisions with their reasons; approvals with their limits; and what is left to do.";
@@ -26,17 +24,17 @@ compact_instructions((instructions + "\n" + setting("extra_instructions")).trimm
 
 fn checkpoint() {
     let custom = event().custom_instructions ?? "";
-    let decisions = redact(project::text(setting("decisions_file"), true)).sub_string(-8000);
+    let decisions = redact(notes::project_text(setting("decisions_file"), true)).sub_string(-8000);
     while json_string(decisions).bytes > 25000 { decisions.crop(500); }
 
     let saved = notes::fit(#{
         time: now(),
         trigger: notes::short(event().trigger ?? "", 20),
-        task: project::task(),
+        task: notes::task(),
         branch: git_branch()?.clip(200),
         head: git_head("."),
-        changed: (project::changed_files() ?? []).head(20).map(|path| notes::short(path, 160)),
-        errors: errors::open(transcript_tail(200).filter(|record| record.kind == "call")),
+        changed: (notes::changed_files() ?? []).head(20).map(|path| notes::short(path, 160)),
+        errors: notes::open_errors(transcript_tail(200).filter(|record| record.kind == "call")),
         decisions: decisions,
         instructions: if custom != "" { fingerprint(custom) },
     }, "changed", 32000);

@@ -9,7 +9,7 @@
 //! Records what a session did, from the last 100 records of its transcript, and leaves the agent's last words as a
 //! handoff for the next one. It stores no prompt text and prints nothing.
 
-import "continuity/notes" as notes;
+import "continuity/brief" as brief;
 
 // Rhai copies a record that is passed by name; `this` and `take` spare that.
 let records = transcript_tail(100);
@@ -28,7 +28,7 @@ for step in records {
         paths.push(step.path);
     }
 }
-let files = paths.tail(20).map(|path| notes::short(path.relative_to(project_dir()), 160));
+let files = paths.tail(20).map(|path| brief::short(path.relative_to(project_dir()), 160));
 // The most used tools, as MCP servers can bring any number.
 let names = counts.keys();
 names.sort(|a, b| counts[b] - counts[a]);
@@ -42,9 +42,9 @@ let record = stamp + #{
     request: if request != () { fingerprint(request.text) },
     tools: tools,
     files: files,
-    errors: if has_failed { import "continuity/errors" as errors; errors::open(take(records)) } else { [] },
+    errors: if has_failed { import "continuity/notes" as notes; notes::open_errors(take(records)) } else { [] },
 };
-remember("project", "sessions", notes::fit(record, "files", 4096));
+remember("project", "sessions", brief::fit(record, "files", 4096));
 
 if counts.is_empty() { return; }
 
@@ -52,12 +52,12 @@ let handoff = stamp + #{said: said, files: files.tail(5)};
 let task = task_active();
 if task != () {
     // The lifecycle is a long script, and need not be read to learn that open criteria are the work to do.
-    let blocker = if task.state != "IMPLEMENTING" { import "continuity/project" as project; project::task().blocker };
+    let blocker = if task.state != "IMPLEMENTING" { import "continuity/notes" as notes; notes::task().blocker };
     let next = blocker ?? task.open.first()?.text;
-    handoff += #{task: notes::short(task.title, 80), state: task.state.clip(20), blocker: blocker};
-    if next != () { handoff.next = notes::short(next, 120); }
+    handoff += #{task: brief::short(task.title, 80), state: task.state.clip(20), blocker: blocker};
+    if next != () { handoff.next = brief::short(next, 120); }
 }
-remember("worktree", "handoffs", notes::fit(handoff, "files", 2048));
+remember("worktree", "handoffs", brief::fit(handoff, "files", 2048));
 
 // The end of the last answer, where the next step usually is. A bare "You're welcome" brings the one before it.
 fn last_words() {
@@ -69,7 +69,7 @@ fn last_words() {
         if is_second || text.len > 40 { break; }
     }
     if text == "" { return; }
-    text = notes::masked(text).one_line();
+    text = brief::masked(text).one_line();
     if text.len > 500 { import "continuity/words" as words; text = words::ending(text, 500); }
     while json_string(text).bytes > 1000 { text = "…" + text.sub_string(50); }
     text

@@ -56,3 +56,9 @@ fn toml(path) {
 fn yaml(path) {
     try { return #{} + yaml_parse(try_read(path) ?? ""); } catch { return #{}; }
 }
+
+/// Tells the user, once a session, that the config at `path` could not be read.
+fn report_unreadable(path) {
+    let cause = `${path.relative_to(project_dir())} has a syntax error`;
+    if once(cause) { notify_user(cause + ", so the files that it may speak of are not formatted."); }
+}

@@ -39,7 +39,7 @@ private fn with_black(file, found, config) {
     if chosen == () { return; }
     let root = config?.parent_dir() ?? chosen.dir;
     let settings = if config == () { #{} } else { layout::toml(config).tool?.black };
-    if settings == () { return; }
+    if settings == () { return layout::report_unreadable(config); }
     for key in settings.keys() { settings[key.replaced("_", "-")] = settings[key]; }
     for option in uses::options(chosen.args, "--(?:(?:extend-|force-)?exclude|include)") {
         let parts = option.split("=", 2);

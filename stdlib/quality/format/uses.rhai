@@ -55,8 +55,9 @@ private fn text(path) { (try_read(path) ?? "").replaced("\r\n", "\n") }
 
 // A config that is half edited may well leave the file out.
 private fn unreadable(tool, config, path) {
-    let is_lost = config.is_empty() && text(path).regex_match(`${tool.command}|${tool.hook}`);
-    if is_lost { [#{dir: path.parent_dir(), args: [], covers: false}] } else { [] }
+    if !config.is_empty() || !text(path).regex_match(`${tool.command}|${tool.hook}`) { return []; }
+    layout::report_unreadable(path);
+    [#{dir: path.parent_dir(), args: [], covers: false}]
 }
 
 // The rest of each line of `text` from where the tool is named.
@@ -86,10 +87,13 @@ private fn in_script(tool, script, dir, file) {
         let args = arguments(tool, words.extract(start[1].split(" ").len));
         let targets = args.filter(|word| !word.starts_with("-"));
         if targets.is_empty() && tool.defaults_to_folder == true { targets.push("."); }
-        targets.retain(|| this.is_known() && (this.regex_match("[*{]") || file_exists(path_resolve(this, cmd.cwd))
-            || this.starts_with("!")));
-        let covers = if !targets.is_empty() { layout::selects(targets, cmd.cwd, file) };
-        uses.push(#{dir: cmd.cwd, args: args.filter(|word| word.is_known()), covers: covers});
+        targets.retain(|| this.is_known());
+        uses.push(#{
+            dir: cmd.cwd,
+            args: args.filter(|word| word.is_known()),
+            covers: if !targets.is_empty() { layout::selects(targets, cmd.cwd, file) },
+            names_files: targets.some(|word| word.regex_match("[*{]") || file_exists(path_resolve(word, cmd.cwd))),
+        });
     }
     uses
 }
@@ -104,7 +108,8 @@ private fn in_lines(tool, text, dir, file) {
         script = script.regex_replace(#"\{\{.*?\}\}|\{posargs.*?\}|\$\(\w+\)"#, "$$LATER");
         if " " in script { uses += in_script(tool, script, dir, file); }
     }
-    uses.filter(|found| found.covers != ())
+    // The name also stands in prose and in lists of packages.
+    uses.filter(|found| found.names_files)
 }
 
 // JSON, YAML and JavaScript all write a glob, a colon and then the commands.

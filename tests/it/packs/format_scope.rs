@@ -1,6 +1,6 @@
 //! auto-format touches only what the project itself formats. The formatters here add a space to what they are given.
 
-use super::{project, trusted, written};
+use super::{assert_has, project, trusted, written};
 use crate::support::Test;
 
 /// As a filter, or on the file that is its last argument.
@@ -40,6 +40,7 @@ fn a_script_limits_prettier_to_its_globs() {
     assert_scope(&[("package.json", manifest)], "src/a.ts src/x/b.ts !src/gen/c.ts !src/a.json !b.ts !a.yaml !a.md");
     let manifest = r#"{"scripts": {"lint": "eslint . && npx prettier -c --log-level warn docs *.{js,json}"}}"#;
     assert_scope(&[("package.json", manifest)], "docs/a.md a.js !lib/a.js !a.md");
+    assert_scope(&[("package.json", r#"{"scripts": {"f": "prettier -w lib"}, "prettier": {}}"#)], "!a.ts lib/a.ts");
     let manifest = r#"{"scripts": {"fmt": "cd web && yarn prettier -w ."}}"#;
     assert_scope(&[("package.json", manifest)], "web/a.yml !api/a.ts");
 }
@@ -47,7 +48,6 @@ fn a_script_limits_prettier_to_its_globs() {
 #[test]
 fn a_dependency_is_no_sign_and_a_config_alone_speaks_for_code() {
     assert_scope(&[("package.json", r#"{"devDependencies": {"prettier": "^3"}}"#)], "!a.ts !a.md");
-    assert_scope(&[("package.json", r#"{"scripts": {"fmt": "prettier -w src"#), (".prettierrc", "{}")], "!a.ts");
     for config in [".prettierrc", "prettier.config.mts", ".prettierrc.cts", ".biome.json"] {
         assert_scope(&[(config, "{}")], "a.ts a.css !a.md !a.yaml !a.html !package-lock.json");
     }
@@ -112,5 +112,17 @@ fn templates_and_open_conflicts_are_left_alone_where_everything_is_formatted() {
         ("a.md", "Title\n=======\n\nWrite `{{ x }}`.\n"),
     ] {
         assert!(is_formatted(&test, path, text), "{text}");
+    }
+}
+
+#[test]
+fn a_config_that_cannot_be_read_is_named_and_formats_nothing() {
+    for (config, text, path) in [
+        ("package.json", r#"{"scripts": {"fmt": "prettier -w src"#, "a.ts"),
+        ("pyproject.toml", "[tool.black]\nextend-exclude = 'old", "a.py"),
+    ] {
+        let test = with(&[(config, text), (".prettierrc", "{}")]);
+        assert_has(&written(&test, path, "a\n").notice(), &format!("{config} has a syntax error"));
+        assert!(!is_formatted(&test, path, "a\n"));
     }
 }
