@@ -44,7 +44,8 @@ let record = stamp + #{
     files: files,
     errors: if has_failed { import "continuity/notes" as notes; notes::open_errors(take(records)) } else { [] },
 };
-remember("project", "sessions", brief::fit(record, "files", 4096));
+let keep = setting("keep").max(1).min(50).to_int();
+state_record("project", "sessions", brief::fit(record, "files", 4096), keep, 14);
 
 if counts.is_empty() { return; }
 
@@ -57,7 +58,7 @@ if task != () {
     handoff += #{task: brief::short(task.title, 80), state: task.state.clip(20), blocker: blocker};
     if next != () { handoff.next = brief::short(next, 120); }
 }
-remember("worktree", "handoffs", brief::fit(handoff, "files", 2048));
+state_record("worktree", "handoffs", brief::fit(handoff, "files", 2048), keep, 14);
 
 // The end of the last answer, where the next step usually is. A bare "You're welcome" brings the one before it.
 fn last_words() {
@@ -73,17 +74,4 @@ fn last_words() {
     if text.len > 500 { import "continuity/words" as words; text = words::ending(text, 500); }
     while json_string(text).bytes > 1000 { text = "…" + text.sub_string(50); }
     text
-}
-
-// Keeps one entry a session, oldest first, for 14 days.
-fn remember(scope, key, entry) {
-    let keep = setting("keep").max(1).min(50).to_int();
-    let since = now() - 14 * 24 * 3600;
-    state_update(scope, key, |entries| {
-        if entries.type_of() != "array" { entries = []; }
-        entries.retain(|| this.type_of() == "map" && this.session != entry.session && this.time > since);
-        entries.push(entry);
-        entries.chop(keep);
-        take(entries)
-    });
 }

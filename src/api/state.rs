@@ -52,6 +52,25 @@ fn update(scope: &str, key: &str, change: impl FnOnce(Option<Vec<u8>>) -> Fallib
     }
 }
 
+/// What tells the records of [`natives::state_record`] apart.
+#[derive(serde::Deserialize)]
+struct RecordStamp {
+    session: String,
+    time: i64,
+}
+
+/// The records of a JSON array with their text, up to the first that is damaged. The rest of each is not decoded.
+fn stamped_records(mut array: &[u8]) -> impl Iterator<Item = (RecordStamp, &[u8])> {
+    std::iter::from_fn(move || {
+        let rest = array.trim_ascii_start().get(1..)?;
+        let mut records = serde_json::Deserializer::from_slice(rest).into_iter();
+        let stamp = records.next()?.ok()?;
+        let text;
+        (text, array) = rest.split_at(records.byte_offset());
+        Some((stamp, text))
+    })
+}
+
 #[export_module(manifest)]
 pub mod natives {
     /// A stored value, or `()`. The scope is `"session"`, `"worktree"` or `"project"`. Keys are
@@ -110,6 +129,26 @@ pub mod natives {
             encoded(&new)
         })?;
         Ok(new)
+    }
+
+    /// Adds a map with `session` and `time` to a stored array, in place of that session's earlier one. The array keeps
+    /// its last `max` records that are less than `days` older.
+    ///
+    /// ```rhai
+    /// for n in 1..=2 { state_record("project", "runs", #{ session: "a", time: now(), n: n }, 50, 14); }
+    /// assert_eq(state_get("project", "runs").map(|run| run.n), [2]);
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn state_record(scope: &str, key: &str, record: rhai::Map, max: i64, days: i64) -> Fallible<bool> {
+        let record = to_json(&record.into())?.to_string();
+        let new: RecordStamp = serde_json::from_str(&record).map_err(|_| "a record needs `session` and `time`")?;
+        let since = new.time.saturating_sub(days.saturating_mul(24 * 3600));
+        update(scope, key, |old| {
+            let old = old.unwrap_or_default();
+            let others = stamped_records(&old).filter(|(stamp, _)| stamp.session != new.session && stamp.time > since);
+            let kept: Vec<&[u8]> = others.map(|(_, text)| text).chain([record.as_bytes()]).collect();
+            Ok(Change::Set([b"[", &kept[kept.len().saturating_sub(count(max))..].join(&b',')[..], b"]"].concat()))
+        })
     }
 
     /// The file that holds a value, to point someone at it.
