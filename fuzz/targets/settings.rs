@@ -5,7 +5,7 @@ use rhook::agent::claude::install::{Blanks, Need, Needs, Registration, Scope, Se
 
 fn registration(events: &[&str]) -> Registration {
     let needs = events.iter().map(|event| (event.to_string(), Need { timeout: 15, ..Need::default() }));
-    Registration { scope: Scope::User, command: "/bin/rhook".into(), needs: Needs(needs.collect()) }
+    Registration { scope: Scope::User, command: "/bin/rhook".into(), if_missing: None, needs: Needs(needs.collect()) }
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

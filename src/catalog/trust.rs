@@ -1,7 +1,7 @@
 //! The operator's consent to run a repository's hooks and tools. It holds in every worktree, for each
 //! version of the hooks that they have trusted, and a copy of each version is kept.
 
-use super::CONFIG_FILE;
+use super::config::CONFIG_FILE;
 use crate::base::paths::{self, NormalPath};
 use crate::base::text;
 use crate::env::state;
@@ -131,10 +131,7 @@ impl<'a> TrustStore<'a> {
             let mut record = TrustRecord { version: 2, project: self.repository.clone(), ..old };
             record.grants.retain(|grant| *grant != new);
             record.grants.push(new);
-            let path = format!("{}.json", self.copies);
-            // An empty file gives `replace` the private mode to keep.
-            files::private().open(&path)?;
-            Ok(files::replace(&path, &serde_json::to_vec_pretty(&record)?)?)
+            Ok(files::replace(format!("{}.json", self.copies), &serde_json::to_vec_pretty(&record)?)?)
         };
         stored().with_context(|| format!("cannot write {}", self.copies))
     }

@@ -1,8 +1,10 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
+use crate::agent::claude::install::{self, Scope};
 use crate::agent::claude::{self, Claude, Unreadable};
 use crate::catalog::{Catalog, Extent};
 use crate::env::effects::Effects;
+use crate::env::pulse;
 use crate::env::world::World;
 use crate::host::Site;
 use crate::model::outcome::Outcome;
@@ -32,17 +34,34 @@ pub struct Args {
     /// Stand down if the user's settings run rhook for this event too
     #[arg(long, conflicts_with = "scripts")]
     project: bool,
+    /// Stand down if the user's or the project's settings run rhook for this event too
+    #[arg(long, conflicts_with_all = ["scripts", "project"])]
+    plugin: bool,
+    /// Never stand down; the others leave the event to this handler
+    #[arg(long, conflicts_with_all = ["scripts", "project", "plugin"])]
+    managed: bool,
 }
 
 impl Args {
     /// The forms that settings files use, which need no parser.
     pub fn without_options(args: &[OsString]) -> Option<Self> {
         let rest = args.get(2..).filter(|_| args[1] == "run")?;
-        if rest == ["--project"] {
-            return Some(Self { project: true, ..Self::default() });
+        let [project, plugin, managed] = ["--project", "--plugin", "--managed"].map(|option| rest == [option]);
+        if project || plugin || managed {
+            return Some(Self { project, plugin, managed, ..Self::default() });
         }
         let scripts = rest.iter().map(|arg| arg.to_str().filter(|arg| !arg.starts_with('-')).map(str::to_owned));
-        Some(Self { scripts: scripts.collect::<Option<_>>()?, project: false })
+        Some(Self { scripts: scripts.collect::<Option<_>>()?, ..Self::default() })
+    }
+
+    /// The settings whose handlers take precedence over this one.
+    fn yields_to(&self) -> &'static [Scope] {
+        match self {
+            Self { plugin: true, .. } => &[Scope::Managed, Scope::User, Scope::Project],
+            Self { project: true, .. } => &[Scope::Managed, Scope::User],
+            Self { managed: false, scripts, .. } if scripts.is_empty() => &[Scope::Managed],
+            _ => &[],
+        }
     }
 }
 
@@ -66,9 +85,10 @@ pub fn main(args: Result<Args, clap::Error>) -> ! {
 }
 
 fn answer(args: &Args, world: World, event: Event) -> ! {
-    if args.project && crate::agent::claude::install::user_runs_rhook(&world, &event) {
+    if install::is_served_by_any(&world, &event, args.yields_to()) {
         failsafe::finish(&Reply::default());
     }
+    pulse::mark(&world, event.name() == "SessionStart");
     let extent = match args.scripts.as_slice() {
         [] => Extent::Runnable,
         names if names.iter().all(|name| name.contains('/')) => Extent::NoHooks,

@@ -2,5 +2,6 @@
 
 pub mod effects;
 pub mod git;
+pub mod pulse;
 pub mod state;
 pub mod world;

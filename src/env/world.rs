@@ -12,6 +12,8 @@ use std::time::SystemTime;
 
 /// Holds `hooks`, in a home and in a project. Every agent is served from the same one.
 pub const CONFIG_FOLDER: &str = ".claude";
+/// Holds an organisation's hooks and config, in the managed folder.
+pub const POLICY_FOLDER: &str = "rhook";
 
 #[derive(Clone, Default)]
 pub struct World {
@@ -21,6 +23,8 @@ pub struct World {
     /// rhook's own folder, for state, trust and the log.
     pub state_dir: NormalPath,
     pub temp_dir: NormalPath,
+    /// Where an organisation puts Claude Code's settings and rhook's policy. No variable moves it.
+    pub managed_dir: NormalPath,
     /// Where the agent was started, which need not be the git root.
     pub launch_dir: NormalPath,
     /// Variables that take the place of the process's own.
@@ -31,6 +35,7 @@ pub struct World {
     /// A repository that stands in for what is on disk.
     pub described_repo: Option<Repo>,
     launch_repo: OnceCell<Option<Repo>>,
+    is_managed: OnceCell<bool>,
 }
 
 impl World {
@@ -50,6 +55,7 @@ impl World {
             temp_dir: text(&places::temp())?,
             launch_dir: text(launch_dir.as_ref())?,
             home,
+            managed_dir: paths::normalize(places::managed()),
             inherits_vars: true,
             ..Self::default()
         })
@@ -89,6 +95,12 @@ impl World {
 
     pub fn hooks_dir(&self) -> NormalPath {
         self.config_dir.join("hooks")
+    }
+
+    /// The managed folder, on the few machines that have one.
+    pub fn managed(&self) -> Option<&NormalPath> {
+        let dir = Some(&self.managed_dir).filter(|dir| !dir.is_empty())?;
+        self.is_managed.get_or_init(|| std::fs::symlink_metadata(dir).is_ok()).then_some(dir)
     }
 
     /// The repository around `dir`.

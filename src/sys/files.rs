@@ -1,7 +1,7 @@
 //! Bounded reads, atomic writes and locks.
 
 use super::os::disk;
-pub use super::os::disk::exchange;
+pub use super::os::disk::{exchange, is_administrators, make_executable, share_new_files};
 use std::fs::{self, File, OpenOptions, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -55,8 +55,10 @@ pub fn size_name(bytes: u64) -> String {
 }
 
 /// Replaces a user's file so that a crash leaves the old content or the new. Follows a symbolic
-/// link, keeps the file's mode, and creates missing folders.
+/// link, keeps the file's mode and owner, and creates missing folders. A file that has other names, or
+/// that is mounted, is written where it is.
 pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    use io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
     let mut target = std::path::absolute(path)?;
     // `canonicalize` would refuse a link whose target is yet to be created.
     for _ in 0..40 {
@@ -65,19 +67,55 @@ pub fn replace(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
         target.push(link);
     }
     let dir = target.parent().unwrap_or(&target);
-    fs::create_dir_all(dir)?;
-    let mut aside = disk::ordinary_temp_file(dir)?;
-    if let Some(old) = optional(fs::metadata(&target))? {
-        aside.as_file().set_permissions(old.permissions())?;
+    create_dir(dir)?;
+    let old = optional(fs::metadata(&target))?;
+    let mut aside = match disk::ordinary_temp_file(dir) {
+        // As in a container, where the folder around a mounted file is root's.
+        Err(error) if old.is_some() && matches!(error.kind(), PermissionDenied | ReadOnlyFilesystem) => {
+            return overwrite(&target, bytes);
+        }
+        aside => aside?,
+    };
+    let can_rename = old.as_ref().is_none_or(|old| disk::can_stand_in(aside.as_file(), old));
+    match &old {
+        Some(old) => aside.as_file().set_permissions(old.permissions())?,
+        None => disk::give_to_folders_owner(aside.path()),
     }
     aside.write_all(bytes)?;
     aside.as_file().sync_data()?;
-    aside.persist(target)?;
-    Ok(())
+    if can_rename {
+        match aside.persist(&target) {
+            Err(failure) if failure.error.kind() == ResourceBusy => {}
+            result => return Ok(result.map(drop)?),
+        }
+    } else {
+        // It has shown that the disk has room, and now gives that room back.
+        aside.close()?;
+    }
+    overwrite(&target, bytes)
+}
+
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)?;
+    file.sync_data()
+}
+
+pub fn create_dir(path: impl AsRef<Path>) -> io::Result<()> {
+    create_missing(path.as_ref(), |path| fs::create_dir_all(path))
 }
 
 pub fn create_private_dir(path: impl AsRef<Path>) -> io::Result<()> {
-    disk::create_private_dir(path.as_ref())
+    create_missing(path.as_ref(), disk::create_private_dir)
+}
+
+/// What an administrator makes in a user's home is the user's.
+fn create_missing(path: &Path, create: fn(&Path) -> io::Result<()>) -> io::Result<()> {
+    let missing = Vec::from_iter(path.ancestors().take_while(|dir| fs::symlink_metadata(dir).is_err()));
+    create(path)?;
+    missing.into_iter().rev().for_each(disk::give_to_folders_owner);
+    Ok(())
 }
 
 /// Options that create a file which only its owner can read. A pipe in its place holds nothing up.

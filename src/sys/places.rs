@@ -24,3 +24,12 @@ pub fn state(home: &std::path::Path) -> PathBuf {
 pub fn temp() -> PathBuf {
     if cfg!(windows) { std::env::temp_dir() } else { folder_in("TMPDIR").unwrap_or_else(|| "/tmp".into()) }
 }
+
+/// Where Claude Code looks for an organisation's settings.
+pub fn managed() -> &'static str {
+    match std::env::consts::OS {
+        "windows" => "C:/Program Files/ClaudeCode",
+        "macos" => "/Library/Application Support/ClaudeCode",
+        _ => "/etc/claude-code",
+    }
+}

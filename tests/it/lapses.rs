@@ -1,5 +1,6 @@
 //! Hooks that would stop running with nobody told.
 
+mod files;
 mod trust;
 mod unasked;
 mod unreadable;

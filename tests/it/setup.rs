@@ -4,7 +4,10 @@ mod doctor;
 mod drift;
 mod editor;
 mod install;
+mod mounts;
+mod switched_off;
 mod switches;
+mod teammates;
 
 use crate::support::{Output, Test};
 use serde_json::Value;

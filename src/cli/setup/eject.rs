@@ -1,5 +1,5 @@
-use super::install::update_after;
-use super::{say, switch};
+use super::say;
+use super::upkeep::{save, update_after};
 use crate::agent::claude::install::{self, FileChange, Scope};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, Origin, Script, Skip, Tier};
@@ -29,7 +29,7 @@ pub(super) fn main(world: &World, Args { name, project }: Args) -> Result<()> {
     let path = format!("{}/{file}", scope.hooks_dir(world));
     ensure!(std::fs::symlink_metadata(&path).is_err(), "{path} exists; move it away to start from the shipped text");
     let before = scope.catalog(world);
-    switch::save(world, scope, &FileChange { path: path.clone(), before: None, after: Some(source) })?;
+    save(world, scope, &FileChange { path: path.clone(), before: None, after: Some(source) })?;
 
     say(format!("Wrote {path}\nIt replaces the shipped one, also after an upgrade, until you delete it."));
     let rules = shipped.find(&name).map(|hook| modules(&shipped, &format!("rules/{}", hook.short_name())));

@@ -1,16 +1,22 @@
-use super::{say, switch};
-use crate::agent::claude::install::{self, FileChange, Plan, Scope, Switches};
+use super::say;
+use super::upkeep::{save, set_pack, update};
+use crate::agent::claude::install::{self, FileChange, IfMissing, Plan, Scope, Settings, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, PACKS, Tier};
 use crate::env::world::World;
+use crate::sys::files;
 use crate::tools::{Status, doctor};
 use anyhow::{Context, Result, bail};
+use std::fs;
 
 #[derive(clap::Args)]
 pub struct ScopeArgs {
     /// Use the project's .claude/settings.json, which a team commits, not your own settings
     #[arg(long)]
     project: bool,
+    /// Use this machine's managed settings, which no user or project can switch off; run it as an administrator
+    #[arg(long, conflicts_with = "project")]
+    managed: bool,
     /// Show the changes as a diff, and make none
     #[arg(long)]
     dry_run: bool,
@@ -23,20 +29,53 @@ pub struct InstallArgs {
     /// Switch these packs on beside the guards: quality, continuity, workflow, or all
     #[arg(long, value_delimiter = ',', value_name = "PACKS")]
     packs: Vec<String>,
+    /// Refuse the tool calls of a teammate who has no rhook; `--require=false` lets them work again
+    #[arg(long, requires = "project", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    require: Option<bool>,
 }
 
-pub(super) fn install(world: &World, InstallArgs { target, packs }: InstallArgs) -> Result<Status> {
-    let scope = Scope::chosen(world, target.project)?;
+impl ScopeArgs {
+    fn scope(&self, world: &World) -> Result<Scope> {
+        if self.managed {
+            files::share_new_files();
+            return Ok(Scope::Managed);
+        }
+        Scope::chosen(world, self.project)
+    }
+}
+
+pub(super) fn install(world: &World, InstallArgs { target, packs, require }: InstallArgs) -> Result<Status> {
+    let scope = target.scope(world)?;
     let packs = known_packs(&packs)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
     let config = with_packs(world, scope, &packs).context("nothing was changed")?;
-    let plan = Plan::install(world, scope, scope.command(world)?, Some(&config)).context("nothing was changed")?;
+    let if_missing = (scope == Scope::Project).then(|| match require {
+        Some(true) => IfMissing::Refuse,
+        Some(false) => IfMissing::Hint,
+        None => {
+            Settings::read(&scope.settings_path(world)).ok().and_then(|old| old.if_missing()).unwrap_or(IfMissing::Hint)
+        }
+    });
+    let binary = scope.command(world)?;
+    // Whoever can replace the binary can lift the policy.
+    let needs_copy = scope == Scope::Managed && !files::is_administrators(binary.as_ref());
+    let command = if needs_copy { managed_copy(world) } else { binary.clone() };
+    let plan =
+        Plan::install(world, scope, command.clone(), if_missing, Some(&config)).context("nothing was changed")?;
     if target.dry_run {
         show_diffs(&[&config, &plan.settings]);
         return Ok(Status::Success);
     }
+    if needs_copy {
+        let copy = || -> std::io::Result<()> {
+            files::replace(&command, &fs::read(&binary)?)?;
+            files::make_executable(&command)
+        };
+        copy().with_context(|| format!("cannot write {command}; run this as an administrator"))?;
+        say(format!("Copied rhook to {command}, where users cannot change it. Run this again after an upgrade."));
+    }
     plan.apply(world)?;
-    switch::save(world, scope, &config)?;
+    save(world, scope, &config)?;
     if scope == Scope::Project && config.is_needed() {
         update(world, Scope::User)?;
     }
@@ -54,8 +93,16 @@ pub(super) fn install(world: &World, InstallArgs { target, packs }: InstallArgs)
     let off = if off.is_empty() { String::new() } else { format!(" (off: {})", off.join(", ")) };
     say(format!("  packs:  {on}{off}"));
     say(format!("  hooks:  drop scripts into {}", scope.hooks_dir(world)));
+    if scope == Scope::Managed {
+        say("Those scripts always run. What a rhook.toml beside them enables, or sets for a rule, is a floor for all.");
+    }
     if scope == Scope::Project {
-        say("Everyone who works here needs `rhook` on PATH: without it Claude Code refuses every tool call.");
+        say(match if_missing {
+            Some(IfMissing::Refuse) => {
+                "A teammate without rhook has every tool call refused, and is told how to get it."
+            }
+            _ => "A teammate without rhook can work, and is told how to get it; `--require` refuses their calls.",
+        });
         let here = Catalog::load(world, Extent::NoHooks);
         if here.unapproved().is_some() {
             say("The project's hooks and config count once you have read them and run `rhook trust`.");
@@ -65,7 +112,7 @@ pub(super) fn install(world: &World, InstallArgs { target, packs }: InstallArgs)
 }
 
 pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
-    let scope = Scope::chosen(world, target.project)?;
+    let scope = target.scope(world)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
     let plan = Plan::uninstall(world, scope).context("nothing was changed")?;
     if target.dry_run {
@@ -73,6 +120,9 @@ pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
         return Ok(());
     }
     plan.apply(world)?;
+    if scope == Scope::Managed {
+        files::optional(fs::remove_file(managed_copy(world)))?;
+    }
     let state = if plan.settings.is_needed() { "Removed rhook from" } else { "rhook is not installed in" };
     say(format!("{state} {}", plan.settings.path));
     for other in Scope::all(world).filter(|other| *other != scope) {
@@ -87,32 +137,8 @@ pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
     Ok(())
 }
 
-/// Keeps an existing registration in step with what is enabled. The caller holds the lock.
-fn update(world: &World, scope: Scope) -> Result<()> {
-    let updated = Plan::update(world, scope).and_then(|plan| {
-        // A teammate's install that is up to date stays theirs.
-        let Some(plan) = plan.filter(|plan| plan.has_record() || plan.settings.is_needed()) else { return Ok(()) };
-        plan.apply(world)?;
-        if plan.settings.is_needed() {
-            say(format!("Updated {}", plan.settings.path));
-        }
-        Ok(())
-    });
-    updated.with_context(|| format!("the settings were not updated; fix this, then run `{}`", scope.usage("install")))
-}
-
-/// The user's handlers serve the project too, so they follow a change in either scope.
-pub(super) fn update_after(world: &World, changed: Scope) -> Result<()> {
-    Scope::all(world)
-        .filter(|scope| *scope == Scope::User || *scope == changed)
-        .try_for_each(|scope| update(world, scope))
-}
-
-/// Whoever has switched a hook on, or sees it listed, expects it to run.
-pub(super) fn warn_unless_installed(world: &World) {
-    if !Scope::all(world).any(|scope| Plan::installed_command(world, scope).is_ok_and(|command| command.is_some())) {
-        say("Claude Code does not call rhook here yet; run `rhook install`.");
-    }
+fn managed_copy(world: &World) -> String {
+    format!("{}/bin/rhook{}", Scope::Managed.hooks_dir(world), std::env::consts::EXE_SUFFIX)
 }
 
 fn known_packs(names: &[String]) -> Result<Vec<&'static str>> {
@@ -135,7 +161,7 @@ fn with_packs(world: &World, scope: Scope, packs: &[&str]) -> Result<FileChange>
         return FileChange::of(scope.config_path(world));
     }
     let mut switches = Switches::read(scope.config_path(world))?;
-    packs.iter().for_each(|pack| switch::set_pack(&mut switches, scope, pack, true));
+    packs.iter().for_each(|pack| set_pack(&mut switches, scope, pack, true));
     Ok(switches.finish())
 }
 

@@ -1,5 +1,5 @@
-use super::install::warn_unless_installed;
 use super::say;
+use super::upkeep::warn_unless_installed;
 use crate::agent::claude::install::Scope;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Skip, Trust};
 use crate::env::world::World;

@@ -5,6 +5,7 @@ mod install;
 mod list;
 mod switch;
 mod trust;
+mod upkeep;
 
 use crate::agent::claude;
 use crate::agent::claude::install::Scope;
@@ -51,8 +52,8 @@ pub(super) fn main(command: Command) -> Result<Status> {
 /// Has Claude Code send the events of a script that was just written to a hooks folder.
 pub(super) fn register_new_hook(world: &World, is_project: bool) -> Result<()> {
     let _lock = crate::agent::claude::install::lock(world)?;
-    install::update_after(world, Scope::chosen(world, is_project)?)?;
-    install::warn_unless_installed(world);
+    upkeep::update_after(world, Scope::chosen(world, is_project)?)?;
+    upkeep::warn_unless_installed(world);
     Ok(())
 }
 

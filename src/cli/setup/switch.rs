@@ -1,6 +1,6 @@
-use super::install::{update_after, warn_unless_installed};
-use super::{say, trust};
-use crate::agent::claude::install::{self, FileChange, Scope, Switches};
+use super::say;
+use super::upkeep::{lists, save, set_pack, update_after, warn_unless_installed};
+use crate::agent::claude::install::{self, Scope, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PACKS, Script, Tier};
 use crate::env::world::World;
@@ -54,23 +54,6 @@ pub(super) fn main(world: &World, Args { names, project }: Args, is_on: bool) ->
     report_exceptions(world, scope, &names, is_on);
     warn_unless_installed(world);
     Ok(())
-}
-
-fn lists(is_on: bool) -> (&'static str, &'static str) {
-    if is_on { ("enable", "disable") } else { ("disable", "enable") }
-}
-
-pub(super) fn set_pack(switches: &mut Switches, scope: Scope, pack: &str, is_on: bool) {
-    let (list, other) = lists(is_on);
-    switches.remove(other, |entry| entry == pack);
-    // A project's entry outranks each user's choice, so it counts even where it repeats the default.
-    if scope == Scope::Project || is_on != (pack == PACKS[0]) {
-        switches.add(list, pack, |entry| entry == pack);
-    }
-}
-
-pub(super) fn save(world: &World, scope: Scope, file: &FileChange) -> Result<()> {
-    if scope == Scope::Project && file.is_needed() { trust::kept_through(world, || file.apply()) } else { file.apply() }
 }
 
 /// A project's config may name only what every teammate has. The user's may name a project's hook.

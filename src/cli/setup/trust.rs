@@ -1,7 +1,7 @@
-use super::{install::update_after, say};
+use super::{say, upkeep::update_after};
 use crate::agent::claude::install::{self, FileChange, Scope};
 use crate::base::{paths, text};
-use crate::catalog::{Catalog, Contents, Extent, HooksPlace, TrustStore, trust_project};
+use crate::catalog::{Contents, HooksPlace, TrustStore};
 use crate::env::world::World;
 use anyhow::Result;
 use std::collections::BTreeSet;
@@ -68,12 +68,4 @@ pub(super) fn show(dir: &str, before: Option<&Contents>, now: &Contents) {
     if !diffs.is_empty() {
         say(format!("\n{diffs}"));
     }
-}
-
-/// The operator's own change through rhook does not end their trust. It does not start it either,
-/// nor extend it to someone else's change.
-pub(super) fn kept_through(world: &World, change: impl FnOnce() -> Result<()>) -> Result<()> {
-    let was_trusted = Catalog::load(world, Extent::NoHooks).unapproved().is_none() && TrustStore::of(world).exists();
-    change()?;
-    if was_trusted { trust_project(world) } else { Ok(()) }
 }

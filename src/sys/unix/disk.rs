@@ -29,6 +29,32 @@ pub fn can_stand_in(new: &File, old: &fs::Metadata) -> bool {
     old.nlink() == 1 && std::os::unix::fs::fchown(new, Some(old.uid()), Some(old.gid())).is_ok()
 }
 
+/// Does nothing unless root runs this.
+pub fn give_to_folders_owner(path: &Path) {
+    // SAFETY: `geteuid` takes nothing and cannot fail.
+    let is_root = unsafe { libc::geteuid() } == 0;
+    if let Some(Ok(folder)) = path.parent().filter(|_| is_root).map(fs::metadata) {
+        // A disk that knows no owners has no need of this.
+        let _ = std::os::unix::fs::lchown(path, Some(folder.uid()), Some(folder.gid()));
+    }
+}
+
+/// Whether every user can reach the program at `path`, and none but root can change it.
+pub fn is_administrators(path: &Path) -> bool {
+    let is_fixed = |part: &Path| fs::metadata(part).is_ok_and(|file| file.uid() == 0 && file.mode() & 0o023 == 0o001);
+    path.ancestors().all(is_fixed) && fs::canonicalize(path).is_ok_and(|real| real.ancestors().all(is_fixed))
+}
+
+pub fn make_executable(path: &str) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(0o755))
+}
+
+/// From here on, every user can read the files that this process makes.
+pub fn share_new_files() {
+    // SAFETY: `umask` only sets a number, and cannot fail.
+    unsafe { libc::umask(0o022) };
+}
+
 /// The file whose lock stands for the folder's.
 pub fn lock_file(dir: &Path) -> io::Result<File> {
     File::open(dir)

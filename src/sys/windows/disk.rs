@@ -108,3 +108,19 @@ pub fn home_of_account() -> Option<PathBuf> {
 pub fn can_stand_in(_: &File, _: &std::fs::Metadata) -> bool {
     true
 }
+
+/// A new file inherits its access from the folder.
+pub fn give_to_folders_owner(_: &Path) {}
+
+/// Whether every user can reach the program at `path`, and none but an administrator can change it.
+pub fn is_administrators(path: &Path) -> bool {
+    path.starts_with("C:/Program Files")
+}
+
+/// A new file inherits its access from the folder.
+pub fn share_new_files() {}
+
+/// Its extension makes a file a program.
+pub fn make_executable(_: &str) -> io::Result<()> {
+    Ok(())
+}

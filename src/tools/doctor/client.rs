@@ -41,21 +41,6 @@ impl Examination<'_> {
         })
     }
 
-    pub(super) fn check_hooks_are_on(&self, findings: &mut Diagnoses) {
-        let mut culprit = None;
-        for layer in &self.layers {
-            match layer.settings.value["disableAllHooks"].as_bool() {
-                Some(true) => culprit = Some(&layer.settings.path),
-                // A project's `false` does not undo the user's `true`; a local one does.
-                Some(false) if layer.scope.is_none() => culprit = None,
-                _ => {}
-            }
-        }
-        if let Some(path) = culprit {
-            findings.fault(format!("`disableAllHooks` in {path} turns off every hook, your own too"), "remove it");
-        }
-    }
-
     pub(super) fn check_default_mode(&self, findings: &mut Diagnoses) {
         let mut users = None;
         for layer in &self.layers {

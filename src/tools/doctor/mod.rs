@@ -2,14 +2,17 @@
 
 mod client;
 mod gating;
+mod others;
 mod registration;
 mod scripts;
 mod shipped;
+mod switches;
 
-use crate::agent::claude::install::{Registration, Scope, Settings, missing_binary};
+use crate::agent::claude::install::{ManagedSettings, Plugin, Registration, Scope, Settings, missing_binary};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Extent};
+use crate::env::pulse;
 use crate::env::world::World;
 use crate::sys::files;
 use crate::tools::Status;
@@ -36,6 +39,8 @@ struct Examination<'a> {
     layers: Vec<Layer>,
     /// The scopes whose settings could not be read.
     unread: Vec<Scope>,
+    managed: ManagedSettings,
+    plugins: Vec<Plugin>,
 }
 
 #[derive(Default)]
@@ -76,13 +81,16 @@ pub fn main(world: &World) -> Status {
     examination.check_client(&mut findings);
     examination.check_default_mode(&mut findings);
     examination.check_registration(&mut findings);
+    examination.check_other_handlers(&mut findings);
     examination.check_gating(&mut findings);
     examination.check_config(&mut findings);
     examination.check_scripts(&mut findings);
     examination.check_leak_guard(&mut findings);
     examination.check_worker_rules(&mut findings);
     check_state_folder(world, &mut findings);
-    match findings.print() {
+    let faults = findings.print();
+    examination.print_last_event();
+    match faults {
         0 => {
             println!("{GOOD}No faults found.{GOOD:#}");
             Status::Success
@@ -100,11 +108,11 @@ pub fn check_install(world: &World, registration: &Registration) -> Status {
     let examination = Examination::new(world, &mut findings);
     examination.check_hooks_are_on(&mut findings);
     examination.check_config(&mut findings);
-    let Registration { scope, command, .. } = registration;
-    let is_installed_file = |finding: &Diagnosis| finding.problem.message.contains(&scope.settings_path(world));
+    let files = [registration.scope.settings_path(world), world.managed_dir.to_string()];
+    let is_installed_file = |finding: &Diagnosis| files.iter().any(|file| finding.problem.message.contains(file));
     // Another file may be amiss only in this directory, which is no failure of the install.
-    findings.0.iter_mut().for_each(|finding| finding.is_fault = is_installed_file(finding));
-    if let Some(missing) = missing_binary(world, command) {
+    findings.0.iter_mut().for_each(|finding| finding.is_fault &= is_installed_file(finding));
+    if let Some(missing) = missing_binary(world, &registration.program(world)) {
         findings.note(missing, "put it there before you start Claude Code in this project");
     }
     if findings.print() == 0 { Status::Success } else { Status::FoundFaults }
@@ -132,7 +140,22 @@ impl<'a> Examination<'a> {
                 }
             }
         }
-        Self { world, catalog: Catalog::load(world, Extent::Everything), layers, unread }
+        let mut problems = Vec::new();
+        let managed = ManagedSettings::read(world, &mut problems);
+        problems.into_iter().for_each(|problem| findings.add(true, problem, "ask your administrator to correct it"));
+        let plugins = Plugin::enabled(world, layers.iter().map(|layer| &layer.settings).chain(&managed.0));
+        Self { world, catalog: Catalog::load(world, Extent::Everything), layers, unread, managed, plugins }
+    }
+
+    /// No file shows a policy from a server, or a flag of the client's. Only an event does.
+    fn print_last_event(&self) {
+        let Some(last) = pulse::last(self.world) else {
+            return println!("rhook has not answered an event yet. Start a session, then run this again.");
+        };
+        let seconds = last.elapsed().unwrap_or_default().as_secs() as usize;
+        let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
+        let (unit, name) = units.into_iter().find(|(unit, _)| seconds >= *unit).unwrap_or((1, "second"));
+        println!("rhook last answered an event {} ago.", text::count(seconds / unit, name));
     }
 }
 

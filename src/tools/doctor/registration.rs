@@ -1,7 +1,9 @@
 //! Whether the settings bring each hook its events, once.
 
 use super::{Diagnoses, Examination, Layer};
-use crate::agent::claude::install::{Handler, InstallRecord, Plan, Scope, Wiring, find_program, missing_binary};
+use crate::agent::claude::install::{
+    Handler, IfMissing, InstallRecord, Plan, Scope, Settings, Wiring, find_program, missing_binary,
+};
 use crate::catalog::Script;
 use crate::sys::files;
 use std::rc::Rc;
@@ -18,8 +20,9 @@ impl Examination<'_> {
 
         let before = findings.0.len();
         self.layers.iter().for_each(|layer| self.check_layer(layer, findings));
-        if !dispatchers.is_empty() {
-            self.check_events(&dispatchers, findings);
+        let served = self.events_served_from_outside();
+        if !dispatchers.is_empty() || !served.is_empty() {
+            self.check_events(&dispatchers, &served, findings);
         } else if findings.0.len() == before && self.unread.is_empty() {
             let path = Scope::User.settings_path(self.world);
             findings.fault(format!("rhook is not installed in {path} or in this project"), "run `rhook install`");
@@ -67,10 +70,15 @@ impl Examination<'_> {
                         &repair,
                     );
                 }
-                if let Some(missing) = missing_binary(self.world, &registration.command) {
+                let program = registration.program(self.world);
+                if let Some(missing) = missing_binary(self.world, &program) {
                     let fix = if scope == Scope::User { repair.as_str() } else { "put rhook on PATH" };
-                    findings.fault(format!("{missing}, so Claude Code refuses every tool call"), fix);
-                } else if let Some(other) = self.other_binary(&registration.command) {
+                    let effect = match registration.if_missing {
+                        Some(IfMissing::Hint) => "the project's handlers do not start it",
+                        _ => "Claude Code refuses every tool call",
+                    };
+                    findings.fault(format!("{missing}, so {effect}"), fix);
+                } else if let Some(other) = self.other_binary(&program) {
                     let fix = "remove the copy that you do not want, then run `rhook install`";
                     findings.note(format!("{} calls {other}, which is not this rhook", settings.path), fix);
                 }
@@ -92,10 +100,13 @@ impl Examination<'_> {
         find_program(self.world, command).filter(|found| files::real_path(found) != own).map(String::from)
     }
 
-    fn check_events(&self, dispatchers: &[(&Layer, Handler)], findings: &mut Diagnoses) {
+    fn check_events(&self, dispatchers: &[(&Layer, Handler)], served: &[String], findings: &mut Diagnoses) {
         for kind in
             crate::model::KINDS.iter().filter(|kind| !dispatchers.iter().any(|(_, handler)| handler.event == kind.name))
         {
+            if served.iter().any(|event| event == kind.name) {
+                continue;
+            }
             let hooks: Vec<_> = self.hooks_on(kind.name).filter(|hook| hook.pack().is_none()).collect();
             let is_unserved_pack =
                 hooks.is_empty() && !dispatchers.iter().any(|(layer, _)| layer.scope == Some(Scope::User));
@@ -105,6 +116,14 @@ impl Examination<'_> {
                 findings.fault(problem, format!("run `{}`", scope.usage("install")));
             }
         }
+    }
+
+    /// The events for which managed settings or rhook's plugin start it.
+    fn events_served_from_outside(&self) -> Vec<String> {
+        let plugin = self.plugins.iter().find(|plugin| plugin.is_rhook());
+        let plugin = plugin.and_then(|plugin| Settings::read(&plugin.hooks_path()).ok());
+        let handlers = self.managed_dispatchers().chain(plugin.iter().flat_map(Settings::handlers));
+        handlers.map(|handler| handler.event.to_owned()).collect()
     }
 
     /// The hooks that `rhook run` would consider for `event`.

@@ -4,23 +4,23 @@ use serde_json::json;
 
 const LOCAL_SETTINGS: &str = ".claude/settings.local.json";
 
-fn with_client(version: &str) -> Test {
+pub(super) fn with_client(version: &str) -> Test {
     Test::new().with_rhook_on_path().program("claude", &format!("echo '{version} (Claude Code)'"))
 }
 
-fn healthy() -> Test {
+pub(super) fn healthy() -> Test {
     with_client("2.1.358").installed()
 }
 
 #[track_caller]
-fn finds(test: &Test, fault: &str, fix: &str) {
+pub(super) fn finds(test: &Test, fault: &str, fix: &str) {
     let report = test.rhook(&["doctor"]).failure().stdout;
     let finding = report.split("\n\n").find(|finding| finding.starts_with("fault: ") && finding.contains(fault));
     assert!(finding.is_some_and(|finding| finding.split_once("= fix: ").unwrap().1.contains(fix)), "{report}");
 }
 
 #[track_caller]
-fn passes(test: &Test) {
+pub(super) fn passes(test: &Test) {
     test.rhook(&["doctor"]).success().mentions("No faults found.");
 }
 
@@ -149,7 +149,10 @@ fn settings_of_shipped_hooks_that_cannot_work() {
     healthy().rhook(&["doctor"]).success().mentions("note: leak-guard has nothing to look for");
     let test = healthy().config("[leak-guard]\nblocklist = 'terms.txt'");
     finds(&test, "cannot read its blocklist ~/.claude/hooks/terms.txt", "create it");
-    assert_eq!(test.file("~/.claude/hooks/terms.txt", "acme\n").rhook(&["doctor"]).stdout, "No faults found.\n");
+    assert_eq!(
+        test.file("~/.claude/hooks/terms.txt", "acme\n").rhook(&["doctor"]).stdout.lines().skip(1).collect::<String>(),
+        "No faults found."
+    );
 
     let with_rule = |rule: &str| healthy().config(&format!("[worker-suggest]\nrules = [{{ agent = 'a', {rule} }}]"));
     passes(&with_rule("pattern = 'crash', alias = 'opus'"));

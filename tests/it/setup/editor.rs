@@ -40,7 +40,12 @@ fn document(rng: &mut Rng) -> String {
 
 fn registration<'a>(events: impl IntoIterator<Item = &'a str>, timeout: u64) -> Registration {
     let needs = events.into_iter().map(|event| (event.to_owned(), Need { timeout, ..Need::default() }));
-    Registration { scope: Scope::User, command: "/opt/a \"b\"/rhook".into(), needs: Needs(needs.collect()) }
+    Registration {
+        scope: Scope::User,
+        command: "/opt/a \"b\"/rhook".into(),
+        if_missing: None,
+        needs: Needs(needs.collect()),
+    }
 }
 
 /// Everything in the file that is not rhook's.

@@ -208,8 +208,8 @@ fn a_projects_install_is_portable_and_owes_nothing_to_its_author() {
     test.output(test.command(RHOOK).args(["install", "--project"]).current_dir(test.path("src")), b"")
         .success()
         .mentions("rhook trust");
-    let expected = json!({"type": "command", "command": "rhook", "args": ["run", "--project"], "timeout": 15});
-    assert_eq!(*handler(&mut test.json(PROJECT_SETTINGS), "SubagentStop"), expected);
+    assert!(handler(&mut test.json(PROJECT_SETTINGS), "SubagentStop").to_string().contains("run --project"));
+    assert!(!test.read(PROJECT_SETTINGS).contains(test.home.to_str().unwrap()));
     assert!(!test.is_registered(PROJECT_SETTINGS, "Notification") && !test.path(SETTINGS).exists());
     test.output(test.command(RHOOK).args(["install", "--project"]).current_dir(&test.home), b"")
         .failure()

@@ -79,8 +79,10 @@ fn differences(
     let catalog = own.as_ref().unwrap_or(loaded);
     let now = record.projects.values().fold(Needs::of(catalog, |_| true), Needs::union);
     let due = Needs::of(catalog, |hook| hook.pack().is_some()).union(&record.needs);
-    let registration = Registration { scope, command: record.command.clone(), needs: now.intersection(&due) };
+    let if_missing = settings.if_missing();
+    let registration =
+        Registration { scope, command: record.command.clone(), if_missing, needs: now.intersection(&due) };
     let mut found = registration.differences(settings, &now.union(&due));
-    found.extend(missing_binary(world, &record.command));
+    found.extend(missing_binary(world, &registration.program(world)));
     found
 }

@@ -1,7 +1,7 @@
 //! Installing and uninstalling: the change to a settings file, and the record that goes with it.
 
 use super::registration::MARGIN_SECONDS;
-use super::{FileChange, InstallRecord, Needs, Registration, Scope, Settings, edit};
+use super::{FileChange, IfMissing, InstallRecord, Needs, Registration, Scope, Settings, edit};
 use crate::catalog::{Catalog, Config, Extent, Header, Script};
 use crate::env::world::World;
 use crate::sys::files;
@@ -12,6 +12,9 @@ use std::path::Path;
 /// A handler for these takes over from the client, so one project's must not reach the others.
 const PROJECT_ONLY_EVENTS: [&str; 2] = ["WorktreeCreate", "WorktreeRemove"];
 
+/// Managed handlers also run each user's hooks, which keep to deadlines of their own.
+const MANAGED_TIMEOUT_SECONDS: u64 = 600;
+
 pub struct Plan {
     pub registration: Registration,
     pub settings: FileChange,
@@ -21,7 +24,13 @@ pub struct Plan {
 
 impl Plan {
     /// `config` is the scope's `rhook.toml`, if that is about to change.
-    pub fn install(world: &World, scope: Scope, command: String, config: Option<&FileChange>) -> Result<Self> {
+    pub fn install(
+        world: &World,
+        scope: Scope,
+        command: String,
+        if_missing: Option<IfMissing>,
+        config: Option<&FileChange>,
+    ) -> Result<Self> {
         let pending = || {
             config.map(|file| Config::parse(&file.path, file.text().trim_start_matches('\u{feff}').into())).transpose()
         };
@@ -43,11 +52,14 @@ impl Plan {
             }
         }
         record.needs = record.projects.values().fold(own, Needs::union);
+        if scope == Scope::Managed {
+            record.needs.0.values_mut().for_each(|need| need.timeout = need.timeout.max(MANAGED_TIMEOUT_SECONDS));
+        }
 
         let made = [scope.settings_path(world), scope.hooks_dir(world).into(), scope.dir(world).into()];
         record.created =
             made.into_iter().filter(|path| record.created.contains(path) || !Path::new(path).exists()).collect();
-        Self::towards(world, scope, old_record, record)
+        Self::towards(world, scope, old_record, record, if_missing)
     }
 
     /// What the handlers should call. `None` where the settings have none of rhook's.
@@ -61,7 +73,9 @@ impl Plan {
 
     /// Brings a registration up to date, and keeps its binary. `None` where rhook is not installed.
     pub fn update(world: &World, scope: Scope) -> Result<Option<Self>> {
-        Self::installed_command(world, scope)?.map(|command| Self::install(world, scope, command, None)).transpose()
+        let if_missing = Settings::read(&scope.settings_path(world))?.if_missing();
+        let installed = Self::installed_command(world, scope)?;
+        installed.map(|command| Self::install(world, scope, command, if_missing, None)).transpose()
     }
 
     pub fn uninstall(world: &World, scope: Scope) -> Result<Self> {
@@ -70,7 +84,7 @@ impl Plan {
         if old_record.is_none() {
             record.command = scope.command(world)?;
         }
-        Self::towards(world, scope, old_record, record)
+        Self::towards(world, scope, old_record, record, None)
     }
 
     fn towards(
@@ -78,20 +92,24 @@ impl Plan {
         scope: Scope,
         old_record: Option<InstallRecord>,
         mut record: InstallRecord,
+        if_missing: Option<IfMissing>,
     ) -> Result<Self> {
         let mut settings = FileChange::of(scope.settings_path(world))?;
-        let registration = Registration { scope, command: record.command.clone(), needs: record.needs.clone() };
+        let registration =
+            Registration { scope, command: record.command.clone(), if_missing, needs: record.needs.clone() };
         let mut text = settings.text().to_owned();
         // Handlers of a binary that is not called `rhook` are known only by the recorded path.
         if let Some(old) = old_record
             .as_ref()
             .filter(|old| crate::base::paths::file_name(&old.command) != "rhook" && old.command != record.command)
         {
-            let gone = Registration { scope, command: old.command.clone(), needs: Needs::default() };
+            let gone = Registration { scope, command: old.command.clone(), if_missing, needs: Needs::default() };
             text = edit(&settings.path, &text, &gone, &mut record.blanks)?;
         }
         text = edit(&settings.path, &text, &registration, &mut record.blanks)?;
         let is_gone = text.is_empty() && (settings.before.is_none() || record.created.contains(&settings.path));
+        // That file is rhook's own, and another administrator may have the record of it.
+        let is_gone = is_gone || (scope == Scope::Managed && text.trim() == "{}");
         settings.after = (!is_gone).then_some(text);
         Ok(Self { registration, settings, old_record, record })
     }
@@ -102,7 +120,7 @@ impl Plan {
         let mut registration = self.registration.clone();
         let catalog = match registration.scope {
             Scope::User => Catalog::load(world, Extent::Everything),
-            Scope::Project => Scope::Project.catalog(world),
+            scope => scope.catalog(world),
         };
         let recorded = self.old_record.as_ref().map(|record| record.needs.clone()).unwrap_or_default();
         let due = Needs::of(&catalog, |hook| hook.pack().is_some()).union(&recorded);
@@ -144,9 +162,9 @@ impl Plan {
         self.settings
             .apply()
             .or_else(|error| InstallRecord::store(world, scope, self.old_record.as_ref()).and(Err(error)))?;
-        if scope == Scope::User {
+        if scope != Scope::Project {
             // A convenience for the first script; rhook itself does without.
-            let _ = fs::create_dir(scope.hooks_dir(world));
+            let _ = files::create_dir(scope.hooks_dir(world));
         }
         Ok(())
     }

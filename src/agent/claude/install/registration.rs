@@ -1,7 +1,9 @@
 //! The handlers that rhook wants in a settings file, and how a file departs from them.
 
+use super::launcher::{self, IfMissing};
 use super::{Handler, Scope, Settings};
 use crate::catalog::{Catalog, Script};
+use crate::env::world::World;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 use std::collections::{BTreeMap, BTreeSet};
@@ -77,6 +79,8 @@ impl Needs {
 pub struct Registration {
     pub scope: Scope,
     pub command: String,
+    /// Set for a project's shell line. Without it, the client starts `command` itself.
+    pub if_missing: Option<IfMissing>,
     pub needs: Needs,
 }
 
@@ -84,6 +88,11 @@ pub struct Registration {
 pub(super) type Correction = (&'static str, Option<Value>);
 
 impl Registration {
+    /// What the handlers start on this machine.
+    pub fn program(&self, world: &World) -> String {
+        if self.if_missing.is_some() { launcher::program(world) } else { self.command.clone() }
+    }
+
     /// A new entry for `hooks.<event>`.
     pub(super) fn group(&self, event: &str, need: &Need) -> Value {
         let handler: Map<_, _> =
@@ -95,11 +104,12 @@ impl Registration {
     }
 
     fn keys(&self, event: &str, need: &Need) -> impl Iterator<Item = Correction> {
-        let args = if self.scope == Scope::User { json!(["run"]) } else { json!(["run", "--project"]) };
+        let line = self.if_missing.map(|if_missing| if_missing.line(event, FAIL_CLOSED.contains(&event)));
+        let args = line.is_none().then(|| self.scope.args());
         let wanted = [
             ("type", Some("command".into())),
-            ("command", Some(self.command.as_str().into())),
-            ("args", Some(args)),
+            ("command", Some(line.unwrap_or_else(|| self.command.clone()).into())),
+            ("args", args),
             ("timeout", Some(need.timeout.into())),
             ("onFailure", FAIL_CLOSED.contains(&event).then(|| "block".into())),
         ];
@@ -110,6 +120,9 @@ impl Registration {
     pub(super) fn corrections(&self, handler: &Handler, need: &Need) -> Vec<Correction> {
         let is_wrong = |(key, wanted): &Correction| match (*key, handler.fields.get(key)) {
             ("timeout", Some(seconds)) => seconds.as_f64().is_none_or(|seconds| seconds < need.timeout as f64),
+            ("command", _) if self.if_missing.is_some() => {
+                !launcher::is_equivalent(handler.command(), wanted.as_ref().and_then(Value::as_str).unwrap_or_default())
+            }
             (_, found) => found != wanted.as_ref(),
         };
         self.keys(handler.event, need).filter(is_wrong).collect()

@@ -1,5 +1,6 @@
 //! One of Claude Code's settings files, read as the client reads it.
 
+use super::launcher::{self, IfMissing};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json;
 use crate::base::paths;
@@ -52,6 +53,10 @@ impl Settings {
         })
     }
 
+    pub fn if_missing(&self) -> Option<IfMissing> {
+        IfMissing::of(self.handlers().filter_map(|handler| handler.fields["command"].as_str()))
+    }
+
     /// The handlers that run every hook. `binary` names rhook too, whatever its file is called.
     pub fn dispatchers<'a>(&'a self, binary: &'a str) -> impl Iterator<Item = Handler<'a>> {
         self.handlers().filter(move |handler| handler.is_dispatcher(binary))
@@ -66,7 +71,11 @@ impl Handler<'_> {
     /// Whether this is `rhook run` with no script, as `install` writes it or as a person would.
     pub fn is_dispatcher(&self, binary: &str) -> bool {
         let program = match self.fields.get("args") {
-            Some(args) => (*args == json!(["run"]) || *args == json!(["run", "--project"])).then(|| self.command()),
+            Some(args) => {
+                let known = [json!(["run"]), json!(["run", "--project"]), json!(["run", "--managed"])];
+                known.contains(args).then(|| self.command())
+            }
+            None if launcher::is_launcher(self.command()) => return true,
             None => {
                 let line = self.command().trim();
                 line.strip_suffix(" --project").unwrap_or(line).strip_suffix(" run").and_then(single_word)

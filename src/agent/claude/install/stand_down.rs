@@ -1,6 +1,6 @@
-//! Whether a project's handler may leave an event to the user's, so that no hook runs twice.
+//! Whether a handler may leave an event to another of rhook's, so that no hook runs twice.
 
-use super::{InstallRecord, Need, Scope, Settings, find_program};
+use super::{Handler, InstallRecord, Need, Scope, Settings, find_program, launcher};
 use crate::base::paths;
 use crate::env::world::World;
 use crate::model::Event;
@@ -9,32 +9,54 @@ use std::time::{Duration, Instant};
 
 const PS_PATIENCE: Duration = Duration::from_secs(2);
 
-/// Whether the client surely starts the user's own `rhook run` for this event. In doubt the answer
+/// Whether the client surely starts rhook for this event from one of `scopes`. In doubt the answer
 /// is no: hooks that run twice are better than guards that never run.
-pub fn user_runs_rhook(world: &World, event: &Event) -> bool {
-    let Ok(settings) = Settings::read(&Scope::User.settings_path(world)) else { return false };
-    let binary = InstallRecord::read(world, Scope::User).map(|record| record.command).unwrap_or_default();
+pub fn is_served_by_any(world: &World, event: &Event, scopes: &[Scope]) -> bool {
+    scopes.iter().any(|scope| is_served(world, event, *scope))
+}
+
+fn is_served(world: &World, event: &Event, scope: Scope) -> bool {
+    let path = match scope {
+        Scope::Managed if world.managed().is_none() => return false,
+        // The client looks nowhere else.
+        Scope::Project => world.launch_dir.join(".claude/settings.json").into(),
+        _ => scope.settings_path(world),
+    };
+    let Ok(settings) = Settings::read(&path) else { return false };
+    let binary = InstallRecord::read(world, scope).map(|record| record.command).unwrap_or_default();
     let changed_file = (event.name() == "FileChanged").then(|| paths::file_name(event.text("file_path")).to_owned());
     let need = Need { watched: changed_file.into_iter().collect(), ..Need::default() };
+    let can_start = |handler: &Handler| match scope == Scope::Project && launcher::is_launcher(handler.command()) {
+        true => find_program(world, &launcher::program(world)).is_some(),
+        false => handler.fields["args"] == scope.args() && find_program(world, handler.command()).is_some(),
+    };
     let is_served = settings.dispatchers(&binary).any(|handler| {
         handler.event == event.name()
-            && handler.fields["args"] == serde_json::json!(["run"])
             && handler.fields.get("timeout").is_none_or(|seconds| seconds.as_f64() >= Some(1.0))
             && handler.is_armed()
             && need.is_matched_by(&handler)
-            && find_program(world, handler.command()).is_some()
+            && can_start(&handler)
     });
-    is_served && settings.rejections().is_empty() && client_reads_user_settings(world)
+    is_served && settings.rejections().is_empty() && client_reads(world, scope)
 }
 
-/// `--setting-sources`, which the Agent SDK passes, can leave the user's settings out.
-fn client_reads_user_settings(world: &World) -> bool {
+/// `--setting-sources`, which the Agent SDK passes, can leave the user's or the project's settings out.
+fn client_reads(world: &World, scope: Scope) -> bool {
+    let name = match scope {
+        Scope::User => "user",
+        Scope::Project => "project",
+        Scope::Managed => {
+            // A policy from the server, of which the client keeps a copy, can take the place of the files.
+            let remote = Settings::read(&world.config_dir.join("remote-settings.json"));
+            return remote.is_ok_and(|remote| remote.value == serde_json::json!({}));
+        }
+    };
     let Some(pid) = world.var("CLAUDE_PID").and_then(|pid| pid.parse().ok()) else {
         return world.var("CLAUDE_CODE_ENTRYPOINT").is_none_or(|entrypoint| entrypoint == "cli");
     };
     command_line(world, pid).is_some_and(|line| {
         let mut lists = line.split("--setting-sources").skip(1).map(|rest| rest.split(['\0', ' ', '=', '\n']).nth(1));
-        lists.all(|list| list.is_some_and(|list| list.split(',').any(|source| source == "user")))
+        lists.all(|list| list.is_some_and(|list| list.split(',').any(|source| source == name)))
     })
 }
 

@@ -1,4 +1,4 @@
-//! Handlers that people wrote themselves to run one script, as in `rhook run guard.rhai`.
+//! Handlers that people wrote themselves: `rhook run guard.rhai`, and those that start other programs.
 
 use super::settings::is_rhook;
 use super::{Handler, find_program};
@@ -6,6 +6,9 @@ use crate::catalog::{Catalog, Script};
 use crate::env::world::World;
 use crate::shell::{self, NoDisk, Surroundings};
 use std::rc::Rc;
+
+/// What tells a script that a handler gives to an interpreter from its other arguments.
+const SCRIPT_ENDINGS: [&str; 10] = [".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1"];
 
 pub struct Wiring {
     pub program: String,
@@ -15,15 +18,18 @@ pub struct Wiring {
 impl Wiring {
     /// `None` for another tool's handler.
     pub fn of(world: &World, catalog: &Catalog, handler: &Handler) -> Option<Self> {
-        let argv = argv(world, handler)?;
+        if !handler.command().contains("rhook") {
+            return None;
+        }
+        let mut started = commands(world, handler, "").into_iter().map(|(argv, _)| argv);
+        let argv = started.find(|argv| is_rhook(&argv[0], ""))?;
         let [program, run, names @ ..] = argv.as_slice() else { return None };
         let names = names.iter().filter(|name| !name.starts_with('-'));
         let script = |name: &String| match name.contains('/') {
             true => catalog.named(world, &world.resolve(&world.launch_dir, name)),
             false => catalog.named(world, name),
         };
-        (is_rhook(program, "") && run == "run")
-            .then(|| Self { program: program.clone(), scripts: names.map(script).collect() })
+        (run == "run").then(|| Self { program: program.clone(), scripts: names.map(script).collect() })
     }
 
     /// What it needs and cannot find, a sentence each.
@@ -39,20 +45,46 @@ pub fn missing_binary(world: &World, program: &str) -> Option<String> {
     find_program(world, program).is_none().then(|| format!("the binary `{program}` is {place}"))
 }
 
-/// The words that the client would run, as far as they are known here.
-fn argv(world: &World, handler: &Handler) -> Option<Vec<String>> {
+/// The programs and scripts that any handler surely needs and cannot find, a sentence each.
+pub fn missing_files(world: &World, handler: &Handler, plugin_root: &str) -> Vec<String> {
+    let mut missing = Vec::new();
+    for (argv, _) in commands(world, handler, plugin_root).iter().filter(|(_, is_sure)| *is_sure) {
+        // In a shell, a bare name may be a builtin.
+        let is_file = argv[0].contains('/') || handler.fields.get("args").is_some();
+        missing.extend(is_file.then(|| missing_binary(world, &argv[0])).flatten());
+        let script = argv[1..].iter().find(|word| SCRIPT_ENDINGS.iter().any(|ending| word.ends_with(ending)));
+        let path = script.filter(|word| !word.contains(['*', '=', '\n'])).map(|word| world.launch_dir.join(word));
+        missing
+            .extend(path.filter(|path| std::fs::metadata(path).is_err()).map(|path| format!("{path} does not exist")));
+    }
+    missing
+}
+
+/// The words of each command that the client would run, as far as they are known here, and whether
+/// it is sure to run them just so, in the launch directory.
+fn commands(world: &World, handler: &Handler, plugin_root: &str) -> Vec<(Vec<String>, bool)> {
     let (home, cwd) = (&world.home, &world.launch_dir);
+    let vars = [("CLAUDE_PROJECT_DIR", cwd.as_str()), ("CLAUDE_PLUGIN_ROOT", plugin_root)];
     if let Some(args) = handler.fields["args"].as_array() {
         let words = [handler.command()].into_iter().chain(args.iter().filter_map(|arg| arg.as_str()));
-        return Some(words.map(|word| word.replace("${CLAUDE_PROJECT_DIR}", cwd)).collect());
+        let filled = |word: &str| {
+            vars.iter().fold(word.to_owned(), |word, (name, value)| word.replace(&format!("${{{name}}}"), value))
+        };
+        let argv = Vec::from_iter(words.map(filled));
+        let is_sure = !argv.iter().any(|word| word.contains("${CLAUDE_PLUGIN_"));
+        return vec![(argv, is_sure)];
     }
-    let line = Some(handler.command()).filter(|line| line.contains("rhook"))?;
-    let line = format!("CLAUDE_PROJECT_DIR={}\n{line}", crate::base::text::shell_quote(cwd));
+    let settings = vars.map(|(name, value)| format!("{name}={}\n", crate::base::text::shell_quote(value)));
     let analysis = shell::analyse(
-        &line,
+        &(settings.concat() + handler.command()),
         &Surroundings { cwd, home, temp: &world.temp_dir, project: world.project_dir(), disk: &NoDisk },
     );
-    let command = analysis.commands.iter().find(|command| command.name() == "rhook" && command.program.known)?;
-    let words = [&command.program].into_iter().chain(&command.args).filter(|word| word.known);
-    Some(words.map(|word| word.text.clone()).collect())
+    // A line that tests for a file, or has a way out, knows that the file may be missing.
+    let is_plain = analysis.commands.iter().all(|command| !command.flow.is_conditional);
+    let known = analysis.commands.iter().filter(|command| command.program.known && !command.name().is_empty());
+    let words_of = |command: &Rc<shell::Command>| {
+        let words = [&command.program].into_iter().chain(&command.args).filter(|word| word.known);
+        (words.map(|word| word.text.clone()).collect(), is_plain && command.cwd.text == cwd.as_str())
+    };
+    known.map(words_of).collect()
 }

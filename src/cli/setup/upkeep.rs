@@ -1,0 +1,64 @@
+//! What every change to the hooks brings with it: the handlers follow, and trust is kept.
+
+use super::say;
+use crate::agent::claude::install::{FileChange, ManagedSettings, Plan, Plugin, Scope, Settings, Switches};
+use crate::catalog::{Catalog, Extent, PACKS, TrustStore, trust_project};
+use crate::env::world::World;
+use anyhow::{Context, Result};
+
+/// Keeps an existing registration in step with what is enabled. The caller holds the lock.
+pub(super) fn update(world: &World, scope: Scope) -> Result<()> {
+    let updated = Plan::update(world, scope).and_then(|plan| {
+        // A teammate's install that is up to date stays theirs.
+        let Some(plan) = plan.filter(|plan| plan.has_record() || plan.settings.is_needed()) else { return Ok(()) };
+        plan.apply(world)?;
+        if plan.settings.is_needed() {
+            say(format!("Updated {}", plan.settings.path));
+        }
+        Ok(())
+    });
+    updated.with_context(|| format!("the settings were not updated; fix this, then run `{}`", scope.usage("install")))
+}
+
+/// The user's handlers serve the project too, so they follow a change in either scope.
+pub(super) fn update_after(world: &World, changed: Scope) -> Result<()> {
+    Scope::all(world)
+        .filter(|scope| *scope == Scope::User || *scope == changed)
+        .try_for_each(|scope| update(world, scope))
+}
+
+/// Whoever has switched a hook on, or sees it listed, expects it to run.
+pub(super) fn warn_unless_installed(world: &World) {
+    let own = Scope::all(world).filter_map(|scope| Settings::read(&scope.settings_path(world)).ok());
+    let files = Vec::from_iter(own.chain(ManagedSettings::read(world, &mut Vec::new()).0));
+    let mut scopes = Scope::all(world).chain(world.managed().map(|_| Scope::Managed));
+    let is_installed = scopes.any(|scope| Plan::installed_command(world, scope).is_ok_and(|command| command.is_some()));
+    if !is_installed && !Plugin::enabled(world, files.iter()).iter().any(Plugin::is_rhook) {
+        say("Claude Code does not call rhook here yet; run `rhook install`.");
+    }
+}
+
+pub(super) fn lists(is_on: bool) -> (&'static str, &'static str) {
+    if is_on { ("enable", "disable") } else { ("disable", "enable") }
+}
+
+pub(super) fn set_pack(switches: &mut Switches, scope: Scope, pack: &str, is_on: bool) {
+    let (list, other) = lists(is_on);
+    switches.remove(other, |entry| entry == pack);
+    // A project's entry outranks each user's choice, so it counts even where it repeats the default.
+    if scope != Scope::User || is_on != (pack == PACKS[0]) {
+        switches.add(list, pack, |entry| entry == pack);
+    }
+}
+
+pub(super) fn save(world: &World, scope: Scope, file: &FileChange) -> Result<()> {
+    if scope == Scope::Project && file.is_needed() { kept_through(world, || file.apply()) } else { file.apply() }
+}
+
+/// The operator's own change through rhook does not end their trust. It does not start it either,
+/// nor extend it to someone else's change.
+pub(super) fn kept_through(world: &World, change: impl FnOnce() -> Result<()>) -> Result<()> {
+    let was_trusted = Catalog::load(world, Extent::NoHooks).unapproved().is_none() && TrustStore::of(world).exists();
+    change()?;
+    if was_trusted { trust_project(world) } else { Ok(()) }
+}
