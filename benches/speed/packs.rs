@@ -21,6 +21,11 @@ pub fn events(table: &Table) {
     add("after a command", "5", cases(&test, ":post ", true));
     add("before an edit", "5", each(&[":edit src/lib.rs let total = 1;", ":write docs/notes.md We utilize coupons."]));
     add("after an edit", "5", each(&[":post :edit src/lib.rs let total = 1;", ":post :write docs/notes.md Coupons."]));
+    let formatted = with_a_task().program("prettier", "exec cat").file("src/a.ts", "let total = 1;\n");
+    formatted.write("package.json", r#"{"scripts": {"format": "prettier --write src"}}"#);
+    formatted.rhook(&["trust"]).success();
+    let edit = input(&formatted, ":post :edit src/a.ts let total = 1;", json!({}), "none");
+    table.add("All packs, after an edit (runs git and a formatter)", "", Row::hook(&formatted, vec![edit]));
     add("stop", "5", vec![Input { verdict: None, ..input(&test, ":event Stop", json!({}), "") }]);
     for size in [1, 200] {
         let path = format!("~/transcript-{size}.jsonl");

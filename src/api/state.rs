@@ -35,9 +35,13 @@ fn encoded(value: &Dynamic) -> Fallible<Change> {
 
 /// Whether the change was stored. A limit is the script's fault; a broken disk is not.
 fn update(scope: &str, key: &str, change: impl FnOnce(Option<Vec<u8>>) -> Fallible<Change>) -> Fallible<bool> {
+    update_slot(&slot(&host::current(), scope, key)?, key, change)
+}
+
+fn update_slot(slot: &Slot, key: &str, change: impl FnOnce(Option<Vec<u8>>) -> Fallible<Change>) -> Fallible<bool> {
     let run = host::current();
     let mut thrown = None;
-    let stored = run.site().store.update(&run.site().effects, &slot(&run, scope, key)?, |old| {
+    let stored = run.site().store.update(&run.site().effects, slot, |old| {
         change(old).unwrap_or_else(|error| {
             thrown = Some(error);
             Change::Keep
@@ -132,7 +136,7 @@ pub mod natives {
     }
 
     /// Adds a map with `session` and `time` to a stored array, in place of that session's earlier one. The array keeps
-    /// its last `max` records that are less than `days` older.
+    /// its last `max` records that are less than `days` older. A power cut just afterwards may empty it.
     ///
     /// ```rhai
     /// for n in 1..=2 { state_record("project", "runs", #{ session: "a", time: now(), n: n }, 50, 14); }
@@ -143,7 +147,9 @@ pub mod natives {
         let record = to_json(&record.into())?.to_string();
         let new: RecordStamp = serde_json::from_str(&record).map_err(|_| "a record needs `session` and `time`")?;
         let since = new.time.saturating_sub(days.saturating_mul(24 * 3600));
-        update(scope, key, |old| {
+        let mut slot = slot(&host::current(), scope, key)?;
+        slot.is_transient = true;
+        update_slot(&slot, key, |old| {
             let old = old.unwrap_or_default();
             let others = stamped_records(&old).filter(|(stamp, _)| stamp.session != new.session && stamp.time > since);
             let kept: Vec<&[u8]> = others.map(|(_, text)| text).chain([record.as_bytes()]).collect();

@@ -38,8 +38,8 @@ pub struct Slot {
     pub path: String,
     /// How many folders like this one are kept, and for how long.
     retention: Option<(usize, Duration)>,
-    /// A power cut ends a session anyway.
-    is_transient: bool,
+    /// Whether a power cut may empty it, which makes a write much quicker. It ends a session anyway.
+    pub is_transient: bool,
 }
 
 impl Slot {
