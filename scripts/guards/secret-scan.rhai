@@ -40,7 +40,10 @@ findings::object(
     "Take it out and read it from the environment; list a `.env` file in `.gitignore`. A commit that holds it "
         + "must be rewritten, as removing it in a later one still publishes it. Then retry in a command of its own. "
         + "If it is no secret, the user can add its fingerprint to `allow_fingerprints` under `[secret-scan]` "
-        + "in rhook.toml.",
+        + "in rhook.toml."
+        + if allowed.is_empty() || found.some(|hit| hit.fingerprint in allowed) { "" } else {
+            " A fingerprint that was listed on another machine, or before rhook's key was deleted, no longer matches."
+        },
 );
 
 // A Python environment is often a folder called `.env`. Templates, code and encrypted files hold no values.

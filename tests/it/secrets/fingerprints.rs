@@ -43,3 +43,9 @@ fn a_fingerprint_is_the_same_where_no_key_can_be_kept() {
     assert_eq!(shown(&one), shown(&one));
     assert_ne!(shown(&one), shown(&other));
 }
+
+#[test]
+fn a_denial_says_why_a_listed_fingerprint_may_not_match() {
+    let test = Test::published(super::SECRET_SCAN).config("[secret-scan]\nallow_fingerprints = ['0000000000000000']");
+    test.file("one", super::token()).judge("git add one && git commit").denied("no longer matches");
+}
