@@ -32,7 +32,10 @@ pub fn files(folder: &str) -> io::Result<Vec<PathBuf>> {
 fn collect_files(dir: &Path, files: &mut Vec<PathBuf>) -> io::Result<()> {
     for entry in fs::read_dir(dir)? {
         let path = entry?.path();
-        if path.is_dir() {
+        // The program facts have a table of their own.
+        if path.ends_with("stdlib/programs") {
+            continue;
+        } else if path.is_dir() {
             collect_files(&path, files)?;
         } else if path.extension().is_some_and(|ext| ext == "rhai" || ext == "txt") {
             files.push(path);

@@ -3,6 +3,7 @@
 mod embed;
 mod link;
 mod module_index;
+mod programs;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -13,5 +14,6 @@ fn main() -> io::Result<()> {
         fs::write(out.join(format!("{folder}.rs")), embed::file_table(folder)?)?;
     }
     fs::write(out.join("interests.rs"), module_index::table()?)?;
+    fs::write(out.join("programs.rs"), programs::table()?)?;
     link::configure(&out)
 }

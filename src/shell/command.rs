@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Surroundings;
 use super::flow::Flow;
-use super::options::{self, Flag};
-use super::programs::Role;
+use super::options::{self, Flag, Usage};
+use super::programs::AddedFacts;
 use super::target::{Access, Action};
 use super::word::{self, Word};
 use crate::base::paths;
@@ -40,6 +40,10 @@ pub enum Effect {
     SelfSpawn,
     /// Is a one-liner that gives a database a statement.
     Query,
+    /// Signals the processes of a list that has all of them.
+    SignalAll,
+    /// May change files here that are not among its targets.
+    Unread,
 }
 
 impl Effect {
@@ -61,6 +65,8 @@ impl Effect {
         ("socket-shell", Self::SocketShell),
         ("self-spawn", Self::SelfSpawn),
         ("query", Self::Query),
+        ("signal-all", Self::SignalAll),
+        ("unread", Self::Unread),
     ];
 }
 
@@ -102,20 +108,19 @@ pub struct Command {
     /// Its place among the commands.
     pub index: usize,
     pub flow: Flow,
-    pub(super) role: Role,
+    pub(super) usage: Usage,
     name: String,
-    operands: Vec<usize>,
     effects: u32,
 }
 
 impl Command {
-    pub(super) fn new(program: Word, args: Vec<Word>, cwd: Word, source: Arc<str>) -> Self {
+    pub(super) fn new(program: Word, args: Vec<Word>, cwd: Word, source: Arc<str>, facts: AddedFacts) -> Self {
         let name = program_name(&program.text);
-        let parsed = options::parse(&name, &args);
+        let (flags, usage) = options::parse(&name, &args, facts);
         Self {
             program,
             args,
-            flags: parsed.flags,
+            flags,
             cwd,
             env: Vec::new(),
             redirects: Vec::new(),
@@ -127,9 +132,8 @@ impl Command {
             is_remote: false,
             index: 0,
             flow: Flow::default(),
-            role: parsed.role,
+            usage,
             name,
-            operands: parsed.operands,
             effects: 0,
         }
     }
@@ -154,11 +158,11 @@ impl Command {
 
     /// The arguments that are neither options nor their values. Subcommand words come first.
     pub fn operands(&self) -> impl DoubleEndedIterator<Item = &Word> + ExactSizeIterator + Clone {
-        self.operands.iter().map(|index| &self.args[*index])
+        self.usage.operands.iter().map(|index| &self.args[*index])
     }
 
     pub fn operand(&self, index: usize) -> Option<&Word> {
-        self.operands.get(index).map(|index| &self.args[*index])
+        self.usage.operands.get(index).map(|index| &self.args[*index])
     }
 
     /// The first operand: `push` in `git -C app push`.
@@ -181,9 +185,24 @@ impl Command {
         self.values(names).last()
     }
 
-    /// The values of the options that have this letter in the program's table.
-    pub(super) fn values_for(&self, purpose: char) -> impl Iterator<Item = &Word> {
-        self.flags.iter().filter(move |flag| flag.purpose() == Some(purpose)).filter_map(|flag| flag.value.as_ref())
+    /// What the values of its options are for, as its facts say.
+    pub(super) fn purposes(&self) -> impl Iterator<Item = (&'static str, &Word)> {
+        let given = self.flags.iter().filter_map(|flag| Some((flag.spec, flag.value.as_ref()?)));
+        let meant = given.filter(|(spec, _)| self.meets(spec.condition, spec.depth));
+        meant.map(|(spec, value)| (spec.purpose(), value)).filter(|(purpose, _)| !purpose.is_empty())
+    }
+
+    pub(super) fn values_for(&self, wanted: &str) -> impl Iterator<Item = &Word> {
+        self.purposes().filter(move |(purpose, _)| *purpose == wanted).map(|(_, value)| value)
+    }
+
+    /// Whether rules would see the same in both.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        let options = |it: &Self| Vec::from_iter(it.flags.iter().map(|flag| (flag.name.clone(), flag.spec.text)));
+        (&self.program, &self.args, &self.cwd, &self.env) == (&other.program, &other.args, &other.cwd, &other.env)
+            && (&self.input, &self.targets, self.is_remote) == (&other.input, &other.targets, other.is_remote)
+            && (self.effects, &self.usage.operands) == (other.effects, &other.usage.operands)
+            && options(self) == options(other)
     }
 
     pub fn env_value(&self, name: &str) -> Option<&Word> {
@@ -225,10 +244,12 @@ impl Command {
                 Action::Move => &[Effect::Move, Effect::Alter],
                 Action::Permissions => &[Effect::Permissions, Effect::Alter],
             };
+            let is_vague = is_change && !target.known && !self.is_remote;
             effects
                 .iter()
                 .copied()
                 .chain((is_change && !is_inside).then_some(Effect::Outside))
+                .chain(is_vague.then_some(Effect::Unread))
                 .for_each(|effect| self.add_effect(effect));
         }
     }

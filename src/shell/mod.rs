@@ -1,7 +1,7 @@
 //! What a shell command would do, worked out without running it or opening anything: files are read through [`Disk`].
 //!
-//! `syntax` reads text, `walk` follows it as a shell would, `programs` knows how each program takes its
-//! arguments, and `facts` and `code` say what a call does. Verdicts are left to the scripts.
+//! `syntax` reads text, `walk` follows it as a shell would, `programs` looks up the facts about each
+//! program, and `facts` and `code` apply them. Verdicts are left to the scripts.
 
 #![deny(clippy::disallowed_methods, clippy::disallowed_types)]
 
@@ -10,7 +10,6 @@ mod command;
 mod disk;
 mod facts;
 mod flow;
-mod hosts;
 mod options;
 mod pattern;
 mod programs;
@@ -26,6 +25,7 @@ pub use command::{Command, Effect, Redirect};
 pub use disk::{Disk, NoDisk};
 pub use flow::{FileLine, Flow, Outlet};
 pub use options::Flag;
+pub use programs::{AddedFacts, Entry as FactEntry, Mistake as FactMistake, parse as parse_facts};
 pub use rename::replace_program;
 pub use syntax::tree::Connector;
 pub use target::{Access, Action, alternatives, is_after, name_matches};
@@ -77,10 +77,34 @@ pub fn analyse(text: &str, surroundings: &Surroundings) -> Analysis {
         return Analysis { problem: Some(Problem::Limit(cause)), ..Analysis::default() };
     }
     let text = word::without_marks(text);
-    let (commands, problem) = walk::run(&text, surroundings);
+    let all = surroundings.disk.added_facts();
+    let trusted = AddedFacts { project: &[], ..all };
+    let (mut commands, problem) = walk::run(&text, surroundings, trusted);
+    let is_described = |command: &Command| {
+        let entries = all.of_program(command.name());
+        command.has_effect(Effect::RunCode) || entries.len() > trusted.of_program(command.name()).len()
+    };
+    if !all.project.is_empty() && commands.iter().any(is_described) {
+        commands = with_all_of(commands, walk::run(&text, surroundings, all).0);
+    }
     Analysis {
         is_plain: problem.is_none() && commands.len() == 1 && syntax::is_literal_line(&text),
         commands: commands.into_iter().map(Rc::new).collect(),
         problem,
     }
+}
+
+/// A project's facts may be false, so what is seen with them never takes the place of what is seen without.
+fn with_all_of(trusted: Vec<Command>, mut wider: Vec<Command>) -> Vec<Command> {
+    const LOOKAHEAD: usize = 64;
+    let (mut next, end) = (0, wider.len());
+    for mut command in trusted {
+        if let Some(at) = (next..end).take(LOOKAHEAD).find(|at| wider[*at].is_like(&command)) {
+            next = at + 1;
+        } else {
+            command.index = wider.len();
+            wider.push(command);
+        }
+    }
+    wider
 }

@@ -1,6 +1,7 @@
-//! Splits arguments into options and operands, as the program's entry in `programs` describes.
+//! Splits arguments into options and operands, as the program's facts describe them.
 
-use super::programs::{self, Role, Usage};
+use super::pattern::fits;
+use super::programs::{AddedFacts, Entry, Trait, Verb};
 use super::word::Word;
 
 /// One option as it was given.
@@ -11,135 +12,164 @@ pub struct Flag {
     pub value: Option<Word>,
     /// Whether it stands before the subcommand, as `-c` does in `git -c user.name=x commit`.
     pub is_global: bool,
-    entry: Entry,
+    pub(super) spec: OptionSpec,
 }
 
 impl Flag {
     /// Whether this is one of the options in `names`, which `|` separates, under any of its spellings.
     pub fn is(&self, names: &str) -> bool {
-        names.split('|').any(|name| self.name == name || self.entry.names().any(|alias| alias == name))
-    }
-
-    /// The letter after `=` in the option's entry, which says what its value is for.
-    pub(super) fn purpose(&self) -> Option<char> {
-        self.entry.0.rsplit_once('=')?.1.chars().next()
+        names.split('|').any(|name| self.name == name || self.spec.is_called(name))
     }
 }
 
-/// One option of a table, such as `-o,--output=W`.
+/// An option in a line of facts, such as `-o,--output=write`, with that line's condition.
 #[derive(Clone, Copy, Debug, Default)]
-struct Entry(&'static str);
+pub(super) struct OptionSpec {
+    pub text: &'static str,
+    pub condition: &'static str,
+    pub depth: usize,
+}
 
-impl Entry {
+impl OptionSpec {
     fn names(self) -> impl Iterator<Item = &'static str> {
-        self.0.split(['=', '?']).next().unwrap_or_default().split(',')
+        self.text.split(['=', '?']).next().unwrap_or_default().split(',')
     }
 
-    fn values_needed(self) -> usize {
-        self.0.matches('=').count()
+    fn is_called(self, name: &str) -> bool {
+        self.text.contains(name) && self.names().any(|alias| alias == name)
     }
 
-    fn accepts_value(self) -> bool {
-        self.0.contains(['=', '?'])
+    /// What its value is for.
+    pub fn purpose(self) -> &'static str {
+        self.text.rsplit_once('=').map_or("", |(_, purpose)| purpose)
     }
 }
 
-pub(super) struct Parsed {
-    pub flags: Vec<Flag>,
+/// How a program reads its arguments.
+#[derive(Clone, Debug)]
+pub(super) struct Usage {
     /// Indexes into the arguments.
     pub operands: Vec<usize>,
-    pub role: Role,
+    /// How many of them come before an option that takes all the rest, as `python -m` does.
+    pub own_operands: usize,
+    pub traits: Vec<Trait>,
 }
 
 struct Parser<'a> {
     args: std::iter::Enumerate<std::slice::Iter<'a, Word>>,
-    /// The program's table, then those of its subcommands.
-    tables: Vec<&'static str>,
-    parsed: Parsed,
+    /// The entries for subcommands that may still come, each with the rest of its path.
+    deeper: Vec<Entry>,
+    /// The options of each line, those of the last subcommand first.
+    tables: Vec<OptionSpec>,
+    flags: Vec<Flag>,
+    usage: Usage,
 }
 
-pub(super) fn parse(name: &str, args: &[Word]) -> Parsed {
-    let Usage { options, role } = programs::lookup(&[name]).unwrap_or_default();
-    let parsed = Parsed { flags: Vec::new(), operands: Vec::new(), role };
-    let mut parser = Parser { args: args.iter().enumerate(), tables: vec![options], parsed };
-    let mut path = vec![name];
-    let mut options_ended = role == Role::Verbatim;
+pub(super) fn parse(name: &str, args: &[Word], facts: AddedFacts) -> (Vec<Flag>, Usage) {
+    let usage = Usage { operands: Vec::new(), own_operands: usize::MAX, traits: Vec::new() };
+    let mut parser =
+        Parser { args: args.iter().enumerate(), deeper: Vec::new(), tables: Vec::new(), flags: Vec::new(), usage };
+    parser.adopt(facts.of_program(name));
+    let mut options_ended = parser.has(Verb::NoOptions);
     while let Some((index, arg)) = parser.args.next() {
-        let is_shell_option = role == Role::Shell && arg.text.starts_with('+');
-        if index == 0 && name == "cargo" && arg.text.starts_with('+') {
-            // This picks a toolchain.
-            continue;
-        }
-        if index == 0
-            && name.ends_with("tar")
-            && role == Role::Other
-            && !options.is_empty()
-            && !arg.text.starts_with('-')
-        {
+        let is_option = arg.text.starts_with('-') || arg.text.starts_with('+') && parser.has(Verb::PlusOptions);
+        if index == 0 && !is_option && parser.usage.traits.iter().any(|it| it.fact.argument == "tar") {
             // In `tar cfz file`, the letters need no dash, and the value follows them all.
             let file = if arg.text.contains('f') { "f" } else { "" };
             parser.cluster(&Word::new(format!("-{}{file}", arg.text.replace('f', ""))));
-        } else if options_ended || arg.text.len() < 2 || !(arg.text.starts_with('-') || is_shell_option) {
-            parser.parsed.operands.push(index);
-            if parser.parsed.role == Role::Group {
-                path.push(&arg.text);
-                parser.enter_subcommand(&path);
-            }
-            options_ended |= parser.parsed.role.own_operands().is_some_and(|own| parser.parsed.operands.len() > own);
+        } else if options_ended || arg.text.len() < 2 || !is_option {
+            parser.operand(index, &arg.text);
+            options_ended |= parser.has_reached_what_it_runs();
         } else if arg.text == "--" {
             options_ended = true;
         } else {
             parser.option(arg);
-            // What follows `python -m` belongs to the module.
-            options_ended = parser.parsed.flags.last().is_some_and(|flag| flag.purpose() == Some('M'));
+            if parser.flags.last().is_some_and(|flag| matches!(flag.spec.purpose(), "command" | "line" | "rest")) {
+                (options_ended, parser.usage.own_operands) = (true, parser.usage.operands.len());
+                parser.deeper.clear();
+            }
         }
     }
-    parser.parsed
+    (parser.flags, parser.usage)
 }
 
 impl Parser<'_> {
-    fn enter_subcommand(&mut self, path: &[&str]) {
-        if path.len() == 2 {
-            self.parsed.flags.iter_mut().for_each(|flag| flag.is_global = true);
+    fn has(&self, verb: Verb) -> bool {
+        self.usage.traits.iter().any(|it| it.fact.verb == verb)
+    }
+
+    /// Takes on the entries whose path has ended. What they say of operands replaces what the program's own did.
+    fn adopt(&mut self, entries: Vec<Entry>) {
+        let (depth, here): (usize, Vec<Entry>);
+        (depth, (here, self.deeper)) = (self.usage.operands.len(), entries.iter().partition(|it| it.path.is_empty()));
+        let traits = here.iter().flat_map(|&Entry { line, .. }| line.facts.iter().map(move |fact| (fact, line)));
+        if traits.clone().any(|(fact, _)| fact.takes_operands()) {
+            self.usage.traits.retain(|it| !it.fact.takes_operands());
         }
-        if path[0] == "git" {
-            // Git's own options end at the subcommand; most programs take theirs anywhere.
-            self.tables.clear();
+        self.usage.traits.splice(..0, traits.map(|(fact, line)| Trait { fact, line, depth }));
+        let table = |entry: &Entry| OptionSpec { text: entry.line.options, condition: entry.line.condition, depth };
+        self.tables.splice(..0, here.iter().map(table).filter(|table| !table.text.is_empty()));
+    }
+
+    fn operand(&mut self, index: usize, text: &str) {
+        self.usage.operands.push(index);
+        if self.deeper.is_empty() {
+            return;
         }
-        let Usage { options, role } = programs::lookup(path).unwrap_or_default();
-        self.tables.push(options);
-        self.parsed.role = role;
+        if self.usage.operands.len() == 1 {
+            self.flags.iter_mut().for_each(|flag| flag.is_global = true);
+            // Most programs take their own options after the subcommand too.
+            if self.has(Verb::OptionsFirst) {
+                self.tables.clear();
+            }
+        }
+        let enter = |entry: &Entry| {
+            let (word, path) = entry.path.split_once(':').unwrap_or((entry.path, ""));
+            fits(word, text).then_some(Entry { path, ..*entry })
+        };
+        self.adopt(self.deeper.iter().filter_map(enter).collect());
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.tables.iter().rev().flat_map(|table| table.split_ascii_whitespace()).map(Entry)
+    /// Whether all that follows, options included, belongs to another program or to a script.
+    fn has_reached_what_it_runs(&self) -> bool {
+        self.usage.traits.iter().any(|it| {
+            let runs = match it.fact.verb {
+                Verb::Wraps | Verb::Evaluates | Verb::Shell => true,
+                Verb::Interprets => it.line.condition.is_empty() && it.fact.argument != "awk",
+                _ => false,
+            };
+            runs && self.usage.operands.len() > it.start()
+        })
     }
 
-    fn exact(&self, name: &str) -> Option<Entry> {
-        self.entries().find(|entry| entry.0.contains(name) && entry.names().any(|alias| alias == name))
+    /// The options whose text holds `part`.
+    fn specs(&self, part: &str) -> impl Iterator<Item = OptionSpec> {
+        let tables = self.tables.iter().filter(move |table| table.text.contains(part));
+        tables.flat_map(|table| table.text.split(' ').map(|text| OptionSpec { text, ..*table }))
     }
 
-    /// The one long option that starts with `name`, for programs whose table starts with `~`.
-    fn abbreviated(&self, name: &str) -> Option<Entry> {
-        let allowed = self.tables.last().is_some_and(|table| table.starts_with('~'));
-        let mut matches = self.entries().filter(|entry| allowed && entry.names().any(|alias| alias.starts_with(name)));
-        matches.next().filter(|_| matches.next().is_none())
+    fn exact(&self, name: &str) -> Option<OptionSpec> {
+        self.specs(name).find(|spec| spec.is_called(name))
+    }
+
+    /// The one option that starts with `name`.
+    fn abbreviated(&self, name: &str) -> Option<OptionSpec> {
+        let allowed = self.has(Verb::Abbreviates);
+        let mut matches = self.specs(name).filter(|spec| allowed && spec.names().any(|alias| alias.starts_with(name)));
+        matches.next().filter(|first| matches.all(|other| other.text == first.text))
     }
 
     fn option(&mut self, arg: &Word) {
         let (name, attached) = arg.text.split_once('=').map_or((&*arg.text, None), |(name, value)| (name, Some(value)));
         let attached = attached.map(|value| arg.with_text(value));
-        if name.starts_with("--") {
-            // The last word holds: `--dry-run --no-dry-run` is no dry run.
-            if name == "--no-dry-run" {
-                self.parsed.flags.retain(|flag| !flag.is("--dry-run"));
-            }
-            let entry = self.exact(name).or_else(|| self.abbreviated(name));
-            self.push(name, entry.unwrap_or_default(), attached);
-        } else if let Some(entry) = self.exact(name).filter(|_| name.len() > 2) {
-            self.push(name, entry, attached);
-        } else if self.tables[0].starts_with('!') {
-            self.push(name, self.exact(name).unwrap_or_default(), attached);
+        // The last word holds: `--dry-run --no-dry-run` is no dry run.
+        if name == "--no-dry-run" {
+            self.flags.retain(|flag| !flag.is("--dry-run"));
+        }
+        let is_toolchain = name.starts_with('+') && !self.has(Verb::Shell);
+        let exact = self.exact(name);
+        if name.starts_with("--") || self.has(Verb::SingleDash) || is_toolchain || exact.is_some() && name.len() > 2 {
+            self.push(name, exact.or_else(|| self.abbreviated(name)).unwrap_or_default(), attached);
         } else {
             self.cluster(arg);
         }
@@ -150,18 +180,19 @@ impl Parser<'_> {
         let sign = &arg.text[..1];
         for (at, letter) in arg.text.char_indices().skip(1).take(LONGEST_CLUSTER) {
             let name = format!("{sign}{letter}");
-            let entry = self.exact(&name).unwrap_or_default();
+            let spec = self.exact(&name).unwrap_or_default();
             let rest = &arg.text[at + letter.len_utf8()..];
-            if entry.accepts_value() || rest.starts_with('=') {
+            if spec.text.contains(['=', '?']) || rest.starts_with('=') {
                 let value = rest.strip_prefix('=').unwrap_or(rest);
-                return self.push(&name, entry, (!rest.is_empty()).then(|| arg.with_text(value)));
+                return self.push(&name, spec, (!rest.is_empty()).then(|| arg.with_text(value)));
             }
-            self.push(&name, entry, None);
+            self.push(&name, spec, None);
         }
     }
 
-    fn push(&mut self, name: &str, entry: Entry, attached: Option<Word>) {
-        let value = attached.or_else(|| Some(self.args.nth(entry.values_needed().checked_sub(1)?)?.1.clone()));
-        self.parsed.flags.push(Flag { name: name.to_owned(), value, is_global: false, entry });
+    /// Of several values, the last counts.
+    fn push(&mut self, name: &str, spec: OptionSpec, attached: Option<Word>) {
+        let value = attached.or_else(|| Some(self.args.nth(spec.text.matches('=').count().checked_sub(1)?)?.1.clone()));
+        self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec });
     }
 }

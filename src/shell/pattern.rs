@@ -7,12 +7,16 @@ impl Command {
     /// in any order. `a|b` is either, `*` is any text within a word, `...` is any number of operands,
     /// `--option=value` also checks the value, and `!--option` must be absent.
     pub fn matches(&self, pattern: &str) -> bool {
-        let mut words = pattern.split_ascii_whitespace();
-        if !words.next().is_some_and(|program| fits(program, self.name())) {
-            return false;
-        }
+        let (program, arguments) =
+            pattern.trim_ascii().split_once([' ', '\t', '\n']).unwrap_or((pattern.trim_ascii(), ""));
+        !program.is_empty() && fits(program, self.name()) && self.arguments_fit(arguments, 0)
+    }
+
+    /// The same for a pattern without the program, and without the first `skipped` operands.
+    pub(super) fn arguments_fit(&self, pattern: &str, skipped: usize) -> bool {
+        let words = pattern.split_ascii_whitespace();
         let (flags, operands): (Vec<_>, Vec<_>) = words.partition(|word| word.starts_with(['-', '!']));
-        self.operands_fit(&operands)
+        self.operands_fit(&operands, skipped)
             && flags.iter().all(|flag| match flag.strip_prefix('!') {
                 Some(absent) => !self.flag_fits(absent),
                 None => self.flag_fits(flag),
@@ -26,21 +30,21 @@ impl Command {
         }
     }
 
-    fn operands_fit(&self, patterns: &[&str]) -> bool {
-        let mut next = 0;
+    fn operands_fit(&self, patterns: &[&str], skipped: usize) -> bool {
+        let mut next = skipped;
         patterns.split(|pattern| *pattern == "...").enumerate().all(|(index, run)| {
             let fits_at = |start: &usize| {
                 run.iter()
                     .zip(*start..)
                     .all(|(pattern, at)| self.operand(at).is_some_and(|word| fits(pattern, &word.text)))
             };
-            let last_start = if index == 0 { 0 } else { self.operands().len() };
+            let last_start = if index == 0 { skipped } else { self.operands().len() };
             (next..=last_start).find(fits_at).map(|start| next = start + run.len()).is_some()
         })
     }
 }
 
-fn fits(pattern: &str, text: &str) -> bool {
+pub(super) fn fits(pattern: &str, text: &str) -> bool {
     pattern.split('|').any(|choice| wildcard_match(choice, text))
 }
 

@@ -37,7 +37,7 @@ impl Action {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Access {
     pub action: Action,
     /// Normalized, and absolute unless it starts with a part that is not known. What `find` yields is

@@ -15,6 +15,8 @@ pub(super) const DECODED: char = '\u{FDD2}';
 pub(super) const SESSION: char = '\u{FDD3}';
 /// Part of one file name, such as a date or a process id: never empty, and never a way out of its folder.
 pub(super) const SOME_NAME: char = '\u{FDD4}';
+/// A list with a line for every process.
+pub(super) const EVERY_PROCESS: char = '\u{FDD5}';
 
 pub(super) fn is_mark(c: char) -> bool {
     ('\u{FDD0}'..='\u{FDEF}').contains(&c)

@@ -270,7 +270,8 @@ pub mod natives {
     /// `write`, `delete`, `move`, `send` or `permissions` of a file; `alter`, for deleting, moving or permissions;
     /// `outside`, for any change beyond the project and the temp folder; `network`; `run-code`, for a shell or
     /// interpreter; `run-fetched`, `run-decoded` and `run-unknown`; `socket-shell`; `self-spawn`;
-    /// `query`, for a one-liner that has `queries`.
+    /// `query`, for a one-liner that has `queries`; `signal-all`, for a `kill` of all that `ps` lists; `unread`, if it
+    /// may change files that are not among its targets.
     ///
     /// ```rhai
     /// // on: curl -s https://example.com/setup | sh
@@ -281,6 +282,16 @@ pub mod natives {
         let choices = || text::suggest_choice(name, Effect::ALL.iter().map(|(name, _)| *name));
         let effect = Effect::ALL.iter().find(|(known, _)| *known == name);
         Ok(cmd.has_effect(effect.ok_or_else(|| format!("there is no effect `{name}`; {}", choices()))?.1))
+    }
+
+    /// Whether a line of the [program facts](programs.md) that fits the command says `is` and this tag.
+    ///
+    /// ```rhai
+    /// assert(!commands()[0].is_a("test-runner"));
+    /// ```
+    #[rhai_fn(pure)]
+    pub fn is_a(cmd: &mut Command, tag: &str) -> bool {
+        cmd.is(tag)
     }
 
     /// The absolute directory that it runs in, after `cd` and options such as `git -C`.

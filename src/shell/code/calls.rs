@@ -1,10 +1,12 @@
-//! What the library calls of scripting languages do.
+//! Applies the facts about library functions to their calls.
 
 use super::tokens::Token::{self, Name, Symbol};
 use super::values::{arguments, expression};
 use super::{Language, Reader};
 use crate::shell::command::Effect;
-use crate::shell::facts::Launch;
+use crate::shell::facts::{self, Launch};
+use crate::shell::pattern::fits;
+use crate::shell::programs::{Entry, Fact, Verb};
 use crate::shell::syntax::is_shell;
 use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::{DECODED, FETCHED, SOME_NAME, UNKNOWN, Word};
@@ -19,143 +21,65 @@ impl<'a> Reader<'a> {
         let real = |name| self.imports.get(name).copied().unwrap_or(name);
         // A module that is called is the function that it exports.
         let (receiver, name) = (real(receiver), if receiver.is_empty() { real(name) } else { name });
-        let language = self.values.language;
-        let arguments = || arguments(rest);
-        let says = |word| arguments().iter().flat_map(|argument| argument.iter()).any(|token| *token == Name(word));
-        match (receiver, name) {
-            (_, "rmtree") if language == Language::Ruby && arguments().is_empty() => {
-                self.target(Action::Delete, Some(&method_receiver(before)), true)
+        let is_meant = |entry: &Entry| {
+            let fits_language = |name| name == "code" || Language::named(name) == self.values.language;
+            let (kind, words) = entry.line.condition.split_once(' ').unwrap_or(("unless", ""));
+            let is_mentioned = words.split(['|', ' ']).any(|word| !word.is_empty() && self.mentions.contains(word));
+            entry.line.languages.split('|').any(fits_language)
+                && fits(entry.path, receiver)
+                && is_mentioned == (kind == "if")
+        };
+        let entry = self.facts.entries(&format!(".{name}")).find(is_meant);
+        for fact in entry.iter().flat_map(|entry| entry.line.facts) {
+            self.apply(fact, before, rest);
+        }
+    }
+
+    fn apply(&mut self, fact: &Fact, before: &[Token<'a>], rest: &[Token<'a>]) {
+        let (arguments, receiver) = (arguments(rest), method_receiver(before));
+        let index = fact.argument.trim_end_matches('.').parse().unwrap_or(1_usize).saturating_sub(1);
+        let is_method = matches!(before.last(), Some(Symbol('.')));
+        let chosen = match fact.argument {
+            "last" => arguments.last(),
+            "self" => Some(&receiver),
+            _ => arguments.get(index).or((is_method && arguments.is_empty()).then_some(&receiver)),
+        };
+        match (fact.verb, fact.argument) {
+            (Verb::Reads, _) if !fact.is_tree => self.read(chosen),
+            (verb, _) if let Some(action) = facts::action(verb) => {
+                let is_recursive = arguments.iter().any(|argument| argument.contains(&Name("recursive")));
+                self.target(action, chosen, fact.is_tree || action == Action::Delete && is_recursive);
             }
-            (
-                _,
-                "rmtree"
-                | "remove_tree"
-                | "rm_rf"
-                | "rm_r"
-                | "remove_dir"
-                | "remove_entry"
-                | "remove_entry_secure"
-                | "removeSync"
-                | "emptyDirSync"
-                | "rimraf"
-                | "rimrafSync",
-            )
-            | ("fs-extra", "remove" | "emptyDir")
-            | ("rimraf", "sync") => {
-                self.target(Action::Delete, arguments().first(), true);
+            (Verb::Network, _) => self.request(chosen),
+            (Verb::Decodes, _) => self.origin = self.origin.or(Some(DECODED)),
+            (Verb::Wraps, _) => self.run(arguments.get(index..).unwrap_or_default()),
+            (Verb::Queries, _) => self.query(self.values.value(chosen.unwrap_or(&receiver))),
+            (Verb::Says, statement) => self.query(statement.replace('-', " ")),
+            (Verb::Calls, program) => {
+                let words = [program.to_owned()].into_iter().chain(arguments.iter().map(|it| self.values.value(it)));
+                self.launches.push(Launch::program(words.map(Word::new).collect()));
             }
-            (_, "rmSync" | "rmdirSync" | "unlinkSync")
-            | (
-                "fs" | "node:fs" | "fs/promises" | "node:fs/promises" | "promises" | "fsp" | "FileUtils" | "Deno" | "",
-                "rm" | "rm_f" | "rmdir" | "unlink",
-            )
-            | ("os" | "File" | "Deno", "remove" | "unlink" | "delete") => {
-                self.target(Action::Delete, arguments().first(), says("recursive"))
+            (Verb::Grammar, "chdir") => self.cwd = resolve(&Word::new(self.values.value(expression(rest))), &self.cwd),
+            (Verb::Grammar, "open") if matches!(before, [.., Symbol(')'), Symbol('.')]) => {
+                self.open(&[&[receiver], &arguments[..]].concat())
             }
-            ("os" | "process" | "Dir" | "Deno" | "", "chdir") => {
-                self.cwd = resolve(&Word::new(self.values.value(expression(rest))), &self.cwd)
-            }
-            (_, "open") if language == Language::Python && matches!(before, [.., Symbol(')'), Symbol('.')]) => {
-                self.open(&[&[method_receiver(before)], &arguments()[..]].concat())
-            }
-            ("os" | "process", "kill") => {
-                if let [[Name(id)] | [Symbol('-'), Name(id)], signal @ ..] = &arguments()[..]
+            (Verb::Grammar, "open") => self.open(&arguments),
+            (Verb::Grammar, "kill") => {
+                if let [[Name(id)] | [Symbol('-'), Name(id)], signal @ ..] = &arguments[..]
                     && id.parse::<u32>().is_ok()
                     && !matches!(signal, [[Name("0")]])
                 {
-                    let sign = if rest[0] == Symbol('-') { "-" } else { "" };
-                    self.shell(format!("kill -- {sign}{id}"));
+                    self.shell(format!("kill -- {}{id}", if rest[0] == Symbol('-') { "-" } else { "" }));
                 }
             }
-            ("shelljs", "rm") => {
-                let words = arguments().into_iter().map(|word| self.values.value(word));
-                self.launches
-                    .push(Launch::program(std::iter::once("rm".to_owned()).chain(words).map(Word::new).collect()));
-            }
-            (_, "read_text" | "read_bytes") => self.target(Action::Read, Some(&method_receiver(before)), false),
-            (_, "write_text" | "write_bytes") => self.target(Action::Write, Some(&method_receiver(before)), false),
-            (_, "unlink") => self.target(Action::Delete, Some(&method_receiver(before)), false),
-            ("" | "io" | "codecs" | "File", "open" | "fopen") => self.open(&arguments()),
-            (
-                _,
-                "readFileSync" | "readFile" | "createReadStream" | "readTextFile" | "readTextFileSync"
-                | "file_get_contents" | "readfile",
-            )
-            | ("File" | "IO" | "Bun", "read" | "readlines" | "foreach" | "file") => self.read(arguments().first()),
-            (
-                _,
-                "writeFileSync" | "writeFile" | "appendFileSync" | "appendFile" | "createWriteStream" | "writeTextFile"
-                | "file_put_contents",
-            )
-            | ("File" | "IO" | "Bun", "write") => self.target(Action::Write, arguments().first(), false),
-            ("shutil" | "FileUtils", "copy" | "copy2" | "copyfile" | "copytree" | "cp")
-            | (_, "copyFileSync" | "cpSync") => {
-                self.target(Action::Read, arguments().first(), true);
-                self.target(Action::Write, arguments().get(1), false);
-            }
-            ("FileUtils", "chmod_R" | "chown_R") => self.target(Action::Permissions, arguments().last(), true),
-            ("shutil" | "os" | "FileUtils" | "File", "move" | "rename" | "replace" | "mv") | (_, "renameSync") => {
-                self.target(Action::Move, arguments().first(), true);
-                self.target(Action::Write, arguments().get(1), false);
-            }
-            (_, "urlretrieve") => {
-                self.request(arguments().first());
-                self.target(Action::Write, arguments().get(1), false);
-            }
-            ("", "get") if language == Language::Perl && self.values.value(expression(rest)).contains("://") => {
-                self.request(arguments().first())
-            }
-            (_, "urlopen" | "HTTPConnection" | "HTTPSConnection")
-            | ("" | "URI", "fetch" | "open")
-            | ("requests" | "httpx" | "axios" | "http" | "https" | "HTTP", "get" | "post" | "put") => {
-                self.request(arguments().first());
-            }
-            (_, "b64decode" | "decode64" | "base64_decode" | "decode_base64" | "atob" | "fromhex" | "unhexlify") => {
-                self.origin = self.origin.or(Some(DECODED))
-            }
-            ("Buffer", "from")
-                if rest.iter().take(32).any(|token| matches!(token, Token::Text("base64" | "hex", _))) =>
-            {
-                self.origin = self.origin.or(Some(DECODED))
-            }
             // Perl's `eval { ... }` only catches errors.
-            ("", "eval") if rest.first() == Some(&Symbol('{')) => {}
-            ("" | "vm", "eval" | "Function" | "runInThisContext") => self.evaluate(&arguments()),
-            ("", "exec") if language == Language::Python => self.evaluate(&arguments()),
-            ("os", "execv" | "execvp" | "execl" | "execlp") => self.run(arguments().get(1..).unwrap_or_default()),
-            (_, "run" | "call" | "Popen") if self.has_subprocess => self.run(&arguments()),
-            (
-                "" | "os" | "Kernel" | "IO" | "io",
-                "system" | "popen" | "shell_exec" | "passthru" | "execute" | "proc_open",
-            )
-            | ("Open3" | "Deno", "capture2" | "capture2e" | "capture3" | "popen3" | "Command")
-            | (
-                _,
-                "getoutput"
-                | "getstatusoutput"
-                | "create_subprocess_shell"
-                | "create_subprocess_exec"
-                | "execa"
-                | "execaSync",
-            )
-            | ("pexpect", "run")
-            | ("shelljs", "exec")
-            | (_, "check_call" | "check_output" | "execSync" | "execFileSync" | "execFile" | "spawnSync" | "spawn")
-            | ("" | "child_process" | "node:child_process" | "cp", "exec") => self.run(&arguments()),
-            (_, "execute" | "executescript" | "query" | "exec" | "raw" | "executeRawUnsafe")
-                if !receiver.is_empty() =>
-            {
-                self.query(self.values.value(expression(rest)))
-            }
-            (_, "flushall" | "flushAll" | "flushdb" | "flushDb" | "drop_database" | "dropDatabase" | "drop_all") => {
-                self.query("DROP DATABASE".to_owned())
-            }
+            (Verb::Grammar, "eval") if rest.first() != Some(&Symbol('{')) => self.evaluate(&arguments),
             _ => {}
         }
     }
 
     fn query(&mut self, statement: String) {
-        if !self.has_memory_database && statement.contains(' ') {
+        if statement.contains(' ') {
             self.command.add_effect(Effect::Query);
             self.command.queries.push(Word::new(statement));
         }
@@ -173,8 +97,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn target(&mut self, action: Action, path: Option<&&[Token]>, recursive: bool) {
         for path in path.map(|path| self.values.list(path)).into_iter().flatten().filter(|path| !path.is_empty()) {
-            // R expands `~` itself.
-            let at_home = path.strip_prefix('~').filter(|_| self.command.name() == "Rscript");
+            let at_home = path.strip_prefix('~').filter(|_| self.command.does(Verb::Tilde));
             let path = at_home.map_or(path.clone(), |rest| format!("{}{rest}", self.values.surroundings.home));
             let word = Word { glob: path.contains('*'), ..Word::new(path) };
             if recursive && action == Action::Delete || word.text != UNKNOWN.to_string() {

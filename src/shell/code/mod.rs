@@ -5,39 +5,29 @@ mod calls;
 mod tokens;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub use self::tokens::Language;
 use self::tokens::Token::{self, Name, Symbol};
 use self::values::{Values, arguments, expression};
 use super::Surroundings;
 use super::command::{Command, Effect};
 use super::facts::Launch;
+use super::programs::AddedFacts;
 use super::target::{Access, Action};
 use super::word::{DECODED, FETCHED, SOME_NAME, UNKNOWN, Word};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Language {
-    Python,
-    JavaScript,
-    Perl,
-    Ruby,
-    Php,
-    Awk,
-    Other,
-}
-
 struct Reader<'a> {
     values: Values<'a>,
+    facts: AddedFacts<'a>,
     command: &'a mut Command,
     targets: &'a mut Vec<Access>,
     launches: Vec<Launch>,
     /// Where text that the code handles may come from.
     origin: Option<char>,
     evaluates: bool,
-    /// Whether Python's `subprocess` is imported, under whatever name.
-    has_subprocess: bool,
-    /// Whether the code opens a database that lives only as long as it runs.
-    has_memory_database: bool,
+    /// The names and strings in the code.
+    mentions: &'a BTreeSet<&'a str>,
     /// The names that imports were given, and what they stand for.
     imports: BTreeMap<&'a str, &'a str>,
     cwd: Word,
@@ -50,12 +40,15 @@ pub fn describe(
     command: &mut Command,
     targets: &mut Vec<Access>,
     surroundings: &Surroundings,
+    facts: AddedFacts,
 ) -> Vec<Launch> {
     let tokens = tokens::tokens(code, language);
     let origin = command.input.as_deref().and_then(Word::origin).filter(|mark| matches!(*mark, FETCHED | DECODED));
-    let names = |wanted: &[&str]| {
-        tokens.iter().any(|token| matches!(token, Name(name) | Token::Text(name, _) if wanted.contains(name)))
-    };
+    let mentions = BTreeSet::from_iter(tokens.iter().filter_map(|token| match token {
+        Name(name) | Token::Text(name, _) => Some(*name),
+        _ => None,
+    }));
+    let names = |wanted: &[&str]| wanted.iter().any(|name| mentions.contains(name));
     let values = Values {
         language,
         surroundings,
@@ -65,14 +58,14 @@ pub fn describe(
     };
     let mut reader = Reader {
         values,
+        facts,
         cwd: command.cwd.clone(),
         command,
         targets,
         launches: Vec::new(),
         origin,
         evaluates: false,
-        has_subprocess: names(&["subprocess"]),
-        has_memory_database: names(&[":memory:"]),
+        mentions: &mentions,
         imports: BTreeMap::new(),
     };
     (0..tokens.len()).for_each(|at| reader.step(&tokens[..at], &tokens[at..]));

@@ -1,7 +1,38 @@
 //! Names, strings and punctuation: as much of a scripting language as its plain calls need.
 
-use super::Language;
+use crate::shell::programs::{Fact, Verb};
 use crate::shell::syntax::pieces::unescaped_position;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Language {
+    Python,
+    JavaScript,
+    Perl,
+    Ruby,
+    Php,
+    Awk,
+    Other,
+}
+
+impl Language {
+    const ALL: [(&str, Self); 6] = [
+        ("python", Self::Python),
+        ("javascript", Self::JavaScript),
+        ("perl", Self::Perl),
+        ("ruby", Self::Ruby),
+        ("php", Self::Php),
+        ("awk", Self::Awk),
+    ];
+
+    pub fn named(name: &str) -> Self {
+        Self::ALL.iter().find(|(known, _)| *known == name).map_or(Self::Other, |(_, language)| *language)
+    }
+
+    /// What a program that `interprets` reads; `None` for a shell.
+    pub fn of(fact: &Fact) -> Option<Self> {
+        (fact.verb == Verb::Interprets).then(|| Self::named(fact.argument))
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Language;
+use super::tokens::Language;
 use super::tokens::Token::{self, Name, Symbol, Text};
 use crate::base::paths;
 use crate::shell::Surroundings;

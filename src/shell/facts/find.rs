@@ -1,6 +1,7 @@
 //! The grammar of `find`, and the patterns that stand for what it and `fd` find.
 
 use crate::shell::command::Command;
+use crate::shell::programs::Verb;
 use crate::shell::word::{SOME_NAME, Word};
 
 /// More alternatives than this are not told apart.
@@ -16,9 +17,9 @@ pub struct Search {
 }
 
 pub fn search(command: &Command) -> Option<Search> {
-    match command.name() {
-        "find" | "gfind" | "bfs" => Some(find(&command.args)),
-        "fd" | "fdfind" => Some(fd(command)),
+    match command.detail(Verb::Grammar)? {
+        "find" => Some(find(&command.args)),
+        "fd" => Some(fd(command)),
         _ => None,
     }
 }

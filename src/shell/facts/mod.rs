@@ -1,7 +1,7 @@
-//! What one call of a program does, given its arguments.
+//! What one call of a program does, given its arguments and its facts.
 
-mod embedded;
 mod find;
+mod grammars;
 mod launch;
 mod network;
 mod output;
@@ -9,7 +9,7 @@ mod program;
 mod targets;
 
 pub use launch::{Launch, Place, Run, launches};
-pub use network::{is_client, note_network};
+pub use network::note_network;
 pub use output::{UNSEEN, output, printf, product};
 pub use program::{on_path, program_text};
-pub use targets::{is_stream, reading, targets};
+pub use targets::{action, is_stream, reading, targets};

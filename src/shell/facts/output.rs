@@ -6,16 +6,13 @@ use super::{find, network};
 use crate::base::paths;
 use crate::shell::Surroundings;
 use crate::shell::command::Command;
-use crate::shell::programs::Role;
+use crate::shell::programs::Verb;
 use crate::shell::syntax::unescape;
 use crate::shell::target::{Action, resolve};
-use crate::shell::word::{DECODED, FETCHED, SESSION, SOME_NAME, UNKNOWN, Word};
+use crate::shell::word::{DECODED, EVERY_PROCESS, FETCHED, SESSION, SOME_NAME, UNKNOWN, Word};
 
 /// What a file held before it was appended to: unknown as data, and a comment as a script.
 pub const UNSEEN: &str = "#\u{FDD0}";
-
-/// Stands for a listing of every process.
-const PROCESS_TABLE: &str = "\u{FDD0} PID";
 
 const MAX_OUTPUT_BYTES: usize = 1 << 20;
 
@@ -26,13 +23,14 @@ pub fn output(
     serial: usize,
     read: impl Fn(&Word) -> Arc<Word>,
 ) -> Word {
-    let first = command.subcommand();
     let line = |word: &Word| word.with_text(format!("{}\n", word.text));
     let text = |text: &str| Word::new(format!("{text}\n"));
-    match (command.name(), first) {
-        ("echo", _) => echo(&command.args),
-        ("printf", _) => printf(command.args.strip_prefix(&[Word::new("--")]).unwrap_or(&command.args)),
-        ("cat" | "pv", Some(_)) => {
+    let kind = command.detail(Verb::Prints).unwrap_or_default();
+    match (kind, command.subcommand()) {
+        _ if let Some(words) = command.detail(Verb::Says) => text(words),
+        ("arguments", _) => echo(&command.args),
+        ("format", _) => printf(command.args.strip_prefix(&[Word::new("--")]).unwrap_or(&command.args)),
+        ("files", Some(_)) => {
             let mut all = Word::new("");
             for content in command.operands().map(read) {
                 if all.text.len() + content.text.len() > MAX_OUTPUT_BYTES {
@@ -42,52 +40,35 @@ pub fn output(
             }
             all
         }
-        ("cat" | "pv" | "tee", _) => (*read(&Word::new("-"))).clone(),
-        (
-            "cd" | "pushd" | "popd" | "export" | "local" | "set" | "unset" | "true" | "false" | ":" | "test" | "["
-            | "exit" | "return" | "read" | "shift" | "sleep" | "mkdir" | "rm" | "cp" | "mv" | "chmod" | "touch",
-            _,
-        ) => Word::new(""),
-        ("pwd", _) => line(&command.cwd),
-        ("whoami" | "logname", _) => text(paths::file_name(surroundings.home)),
-        ("id", _) if command.has_flag("-n") => text(paths::file_name(surroundings.home)),
-        ("date" | "id" | "hostname" | "uname" | "nproc" | "uuidgen" | "seq" | "arch", _) => {
-            text(&SOME_NAME.to_string())
+        ("files" | "input", _) => (*read(&Word::new("-"))).clone(),
+        ("nothing", _) => Word::new(""),
+        ("cwd", _) => line(&command.cwd),
+        ("user", _) => text(paths::file_name(surroundings.home)),
+        ("home", _) => text(surroundings.home),
+        ("name", _) => text(&SOME_NAME.to_string()),
+        ("processes", _) => text(&EVERY_PROCESS.to_string()),
+        ("lines" | "columns", _) if read(&Word::new("-")).text.contains(EVERY_PROCESS) => {
+            text(&EVERY_PROCESS.to_string())
         }
-        ("printenv", Some(name)) if name.text == "HOME" => text(surroundings.home),
-        ("pidof" | "pgrep", Some(name)) if matches!(&*name.text, "init" | "systemd" | "launchd" | "." | "") => {
-            text("1")
+        ("temporary", _) => line(&temporary(command, surroundings, serial)),
+        ("location", Some(name)) => text(&format!("/usr/bin/{}", name.text)),
+        ("real-path", Some(path)) => line(&resolve(path, &command.cwd)),
+        ("dirname", Some(path)) if !path.is_unbounded() => {
+            let top = Some(paths::root(&path.text)).filter(|root| !root.is_empty()).unwrap_or(".");
+            line(&path.with_text(paths::parent(path.text.trim_end_matches('/')).unwrap_or(top)))
         }
-        // The ids of all processes start with that of init.
-        ("ps", _) if command.matches("ps -e|-A|-x -o=pid|pid=") => text(&format!("1\n{SOME_NAME}")),
-        ("ps", _) if command.matches("ps aux|ax|axu|auxww") || command.matches("ps -e|-A") => text(PROCESS_TABLE),
-        ("awk", Some(program)) if prints_column(program) && read(&Word::new("-")).text.trim_end() == PROCESS_TABLE => {
-            text(&format!("1\n{SOME_NAME}"))
-        }
-        ("mktemp", _) => line(&temporary(command, surroundings, serial)),
-        ("which" | "command" | "type", Some(name)) => text(&format!("/usr/bin/{}", name.text)),
-        ("realpath" | "readlink", Some(path)) if command.name() == "realpath" || !command.flags.is_empty() => {
-            line(&resolve(path, &command.cwd))
-        }
-        ("dirname", Some(path)) if !path.is_unbounded() => line(&path.with_text(
-            paths::parent(path.text.trim_end_matches('/')).unwrap_or(if path.text.starts_with('/') {
-                "/"
-            } else {
-                "."
-            }),
-        )),
         ("basename", Some(path)) if path.known && !path.glob => {
             let name = paths::file_name(&path.text);
             text(command.operand(1).and_then(|suffix| name.strip_suffix(&suffix.text)).unwrap_or(name))
         }
         ("basename", Some(path)) if !path.is_unbounded() => text(&SOME_NAME.to_string()),
-        ("git", _) if command.matches("git rev-parse --show-toplevel") => line(&repository(command, surroundings)),
-        ("git", _) if command.matches("git rev-parse --git-dir|--git-common-dir|--absolute-git-dir") => {
-            text(&format!("{}/.git", repository(command, surroundings).text))
+        ("repository", _) => line(&repository(command, surroundings)),
+        ("git-dir", _) => text(&format!("{}/.git", repository(command, surroundings).text)),
+        // Shell code that only sets a tool up.
+        ("settings", _) if !network::is_client(command) && !command.does(Verb::Filters) => {
+            text(&format!("SETTING={UNKNOWN}"))
         }
-        ("git", _) if command.matches("git rev-parse --short") => text(&SOME_NAME.to_string()),
-        _ if prints_settings(command) => text(&format!("SETTING={UNKNOWN}")),
-        _ => listing(command).map_or_else(|| line(&product(command)), |names| line(&Word::join(&names, "\n"))),
+        _ => line(&listing(kind, command).map_or_else(|| product(command), |names| Word::join(&names, "\n"))),
     }
 }
 
@@ -96,82 +77,38 @@ pub fn product(command: &Command) -> Word {
     let input = command.input.as_deref();
     let reads = command.targets.iter().filter(|target| target.action == Action::Read);
     let inherited = reads.filter_map(|target| target.content.as_deref()).chain(input).find_map(Word::origin);
-    match (command.name(), input) {
-        ("tee" | "sponge" | "dd", Some(input)) => input.clone(),
+    let is_session = command.does(Verb::Shell) && !command.has_flag("-c") && command.operands().len() == 0;
+    // What only swaps letters about hides something if the line itself spells its input out.
+    let decodes = command.does(Verb::Decodes) || command.does(Verb::Scrambles) && input.is_some_and(|it| it.known);
+    match input {
+        Some(input) if command.does(Verb::SavesInput) => input.clone(),
         _ if network::is_client(command) || !command.requests.is_empty() => Word::new(FETCHED),
-        _ if inherited != Some(FETCHED) && is_decoder(command) => Word::new(DECODED),
-        _ if command.role == Role::Shell && !command.has_flag("-c") && command.operands().len() == 0 => {
-            Word::new(SESSION)
-        }
+        _ if inherited != Some(FETCHED) && decodes => Word::new(DECODED),
+        _ if is_session => Word::new(SESSION),
         _ => Word::new(inherited.unwrap_or(UNKNOWN)),
     }
 }
 
-/// Whether an awk program prints the column of process ids for every line.
-fn prints_column(program: &Word) -> bool {
-    matches!(program.text.replace(' ', "").trim_start_matches("NR>1"), "{print$1}" | "{print$2}")
-}
-
-fn is_decoder(command: &Command) -> bool {
-    match command.name() {
-        "base64" | "gbase64" | "base32" | "basenc" | "openssl" => command.has_flag("-d"),
-        "gzip" | "bzip2" | "xz" | "zstd" | "brotli" | "lz4" => command.has_flag("-d"),
-        "gpg" | "gpg2" | "age" => command.has_flag("-d"),
-        "xxd" => command.has_flag("-r"),
-        "uudecode" | "zcat" | "bzcat" | "xzcat" | "zstdcat" | "gunzip" | "bunzip2" | "unxz" | "rev" => true,
-        "tr" => !command.has_flag("-d|-s") && command.input.as_ref().is_some_and(|input| input.known),
-        _ => false,
-    }
-}
-
-/// Whether it prints shell code that only sets a tool up, as `ssh-agent` and `pyenv init -` do.
-fn prints_settings(command: &Command) -> bool {
-    const WORDS: &[&str] = &[
-        "init",
-        "virtualenv-init",
-        "env",
-        "shellenv",
-        "hook",
-        "shell.bash",
-        "shell-hook",
-        "activate",
-        "export",
-        "completion",
-        "completions",
-        "docker-env",
-        "export-credentials",
-        "signin",
-        "print-dev-env",
-    ];
-    !network::is_client(command)
-        && (matches!(
-            command.name(),
-            "ssh-agent" | "dircolors" | "keychain" | "dbus-launch" | "lesspipe" | "path_helper"
-        ) || command.role != Role::Filters && command.operands().take(2).any(|word| WORDS.contains(&&*word.text)))
-}
-
 /// Patterns for the file names that a command lists, or lets through.
-fn listing(command: &Command) -> Option<Vec<Word>> {
+fn listing(kind: &str, command: &Command) -> Option<Vec<Word>> {
     let some_below = |root: &str| Word::pattern(format!("{root}/**/{SOME_NAME}"));
-    let piped = command.input.as_deref().filter(|input| input.glob);
-    match (command.name(), piped) {
-        ("sort" | "uniq" | "tac" | "tr", Some(names)) => Some(vec![names.clone()]),
-        ("grep" | "egrep", Some(names)) if command.has_flag("-v") => Some(vec![names.clone()]),
-        ("grep" | "egrep" | "head" | "tail", Some(names)) => {
+    match (kind, command.input.as_deref().filter(|input| input.glob)) {
+        ("lines", Some(names)) => Some(vec![names.clone()]),
+        ("some-lines" | "matches", Some(names)) => {
             let narrow = |name: &str| name.strip_suffix('*').map_or(name.to_owned(), |dir| format!("{dir}{SOME_NAME}"));
             Some(names.text.lines().map(|name| Word::pattern(narrow(name))).collect())
         }
-        ("ls", _) if command.operands().len() == 0 => Some(vec![Word::pattern("*")]),
-        ("ls", _) => {
+        ("listing", _) if command.operands().len() == 0 => Some(vec![Word::pattern("*")]),
+        ("listing", _) => {
             let listed =
                 |word: &Word| if word.glob || command.has_flag("-d") { word.clone() } else { Word::pattern(SOME_NAME) };
             Some(command.operands().map(listed).collect())
         }
-        ("grep" | "rg" | "ag", _) if command.has_flag("-l|-L|--files") => {
-            let roots: Vec<Word> = command.targets.iter().map(|target| some_below(&target.path)).collect();
+        ("matches", _) => {
+            let searched = command.targets.iter().filter(|_| command.does(Verb::Filters));
+            let roots: Vec<Word> = searched.map(|target| some_below(&target.path)).collect();
             Some(if roots.is_empty() { vec![some_below(".")] } else { roots })
         }
-        ("git", _) if command.matches("git ls-files") || command.has_flag("--name-only") => Some(vec![some_below(".")]),
         _ => find::search(command).filter(|search| search.commands.is_empty()).map(|search| search.found),
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::embedded::recipes;
+use super::grammars::recipes;
 use super::launch::{Launch, Run, if_shell};
 use crate::base::paths;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
-use crate::shell::programs::{self, Role};
+use crate::shell::programs::{AddedFacts, Verb};
 use crate::shell::word::{FETCHED, Word, is_mark};
 
 pub struct ProgramText {
@@ -25,26 +25,20 @@ enum Source {
 }
 
 /// `read` gives the content of a file, or of standard input for `-`.
-pub fn program_text(command: &Command, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
+pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
     let by_purpose = |purpose| command.values_for(purpose);
-    let is_runtime = matches!(command.name(), "deno" | "bun" | "go");
-    let language = match command.role {
-        Role::Shell if command.has_flag("-n|--version|--help") => return None,
-        Role::Shell => None,
-        Role::Interpreter(_) if command.has_flag("--check|--version|--help") || by_purpose('M').next().is_some() => {
-            return None;
-        }
-        Role::Interpreter(language) => Some(language),
-        _ if is_runtime && by_purpose('C').next().is_some() => Some(Language::JavaScript),
-        _ if command.matches("make|gmake !--dry-run") => return makefile(command, read),
-        _ => return executable(command, read),
+    let Some(runner) = command.traits(Verb::Shell).chain(command.traits(Verb::Interprets)).next() else {
+        let is_make = command.detail(Verb::Grammar) == Some("make");
+        return if is_make { makefile(command, read) } else { executable(command, facts, read) };
     };
-    let skipped = usize::from(is_runtime && command.subcommand_text() != "-");
-    let is_option = |word: &&Word| is_runtime && word.text.len() > 1 && word.text.starts_with('-');
-    let operands: Vec<Word> = command.operands().skip(skipped).skip_while(is_option).cloned().collect();
+    let language = Language::of(runner.fact);
+    if command.has_flag("--check|--version|--help") || command.usage.own_operands != usize::MAX {
+        return None;
+    }
+    let operands = command.chosen(runner);
     let is_inline = match language {
         None => command.has_flag("-c"),
-        Some(language) => language == Language::Awk || is_runtime && command.subcommand_text() == "eval",
+        Some(language) => language == Language::Awk || runner.depth > 0 && command.subcommand_text() == "eval",
     };
     // After `sh -s` and `php --`, operands are arguments for the code on standard input.
     let reads_input = match language {
@@ -52,11 +46,11 @@ pub fn program_text(command: &Command, read: impl Fn(&Word) -> Arc<Word>) -> Opt
         Some(Language::Php) => command.args.iter().rev().nth(operands.len()).is_some_and(|arg| arg.text == "--"),
         Some(_) => false,
     };
-    let (text, source) = match (by_purpose('F').next(), operands.first()) {
-        _ if by_purpose('C').next().is_some() => (Arc::new(Word::join(by_purpose('C'), "\n")), Source::Inline),
+    let (text, source) = match (by_purpose("code-file").next(), operands.first()) {
+        _ if by_purpose("code").next().is_some() => (Arc::new(Word::join(by_purpose("code"), "\n")), Source::Inline),
         (Some(file), _) => (read(file), Source::File),
         (None, Some(text)) if is_inline => (Arc::new(text.clone()), Source::Inline),
-        (None, Some(url)) if is_runtime && url.text.starts_with("http") && url.text.contains("://") => {
+        (None, Some(url)) if url.text.starts_with("http") && url.text.contains("://") => {
             (Arc::new(Word::new(FETCHED)), Source::File)
         }
         (None, Some(file)) if file.text != "-" && !reads_input => (read(file), Source::File),
@@ -67,7 +61,7 @@ pub fn program_text(command: &Command, read: impl Fn(&Word) -> Arc<Word>) -> Opt
         Source::Input => std::iter::once(command.program.clone()).chain(operands).collect(),
         Source::File => operands,
     };
-    let in_same_shell = matches!(command.name(), "source" | ".");
+    let in_same_shell = command.does(Verb::SameShell);
     let arguments = Some(arguments).filter(|arguments: &Vec<Word>| !in_same_shell || arguments.len() > 1);
     let launch = shell_launch(&text, &source, arguments).filter(|_| language.is_none());
     Some(ProgramText { text, language, launch: launch.map(|launch| Launch { in_same_shell, ..launch }) })
@@ -93,21 +87,18 @@ pub fn on_path(name: &str) -> String {
 }
 
 /// A file that the same command line wrote, run by its path or from a `bin` folder.
-fn executable(command: &Command, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
+fn executable(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
     let name = &command.program.text;
     let text = if name.contains('/') { read(&command.program) } else { read(&Word::new(on_path(name))) };
     if is_unseen(&text) && text.origin().is_none() {
         return None;
     }
     let shebang = text.text.strip_prefix("#!").and_then(|rest| rest.lines().next());
-    let role = |word| programs::lookup(&[paths::file_name(word)]).map(|program| program.role);
     let language = shebang.and_then(|line| {
-        let runner = line.split(' ').filter_map(role).find(|role| !matches!(role, Role::Wraps(_)));
-        match runner {
-            Some(Role::Shell) => None,
-            Some(Role::Interpreter(language)) => Some(language),
-            _ => Some(Language::Other),
-        }
+        let mut known = line.split_whitespace().flat_map(|word| facts.always(paths::file_name(word)));
+        known
+            .find(|fact| matches!(fact.verb, Verb::Shell | Verb::Interprets))
+            .map_or(Some(Language::Other), Language::of)
     });
     let arguments = std::iter::once(&command.program).chain(&command.args).cloned().collect();
     let launch = shell_launch(&text, &Source::File, Some(arguments)).filter(|_| language.is_none());

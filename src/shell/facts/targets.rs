@@ -3,9 +3,8 @@
 use super::find;
 use super::network::is_remote_path;
 use crate::base::paths;
-use crate::shell::code::Language;
 use crate::shell::command::Command;
-use crate::shell::programs::Role;
+use crate::shell::programs::{Trait, Verb};
 use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::{Word, has_marks};
 
@@ -22,12 +21,21 @@ pub fn is_stream(path: &str) -> bool {
 
 /// Reading, unless the program or an option keeps the content from being shown.
 pub fn reading(command: &Command) -> Action {
-    let is_search = command.matches("*grep|rg|ag|ack") || command.matches("git grep");
-    let is_quiet = is_search && command.has_flag("--quiet|--files-with-matches|--files-without-match|--count|--files")
-        || command.role == Role::Measures
-        || command.matches("diff --brief")
-        || command.matches("git --stat|--name-only|--name-status|--quiet|--numstat");
-    if is_quiet { Action::Load } else { Action::Read }
+    if command.does(Verb::HidesContent) { Action::Load } else { Action::Read }
+}
+
+/// What a verb does to the files that it is about.
+pub fn action(verb: Verb) -> Option<Action> {
+    Some(match verb {
+        Verb::Reads => Action::Read,
+        Verb::Loads => Action::Load,
+        Verb::Writes | Verb::Empties => Action::Write,
+        Verb::Deletes => Action::Delete,
+        Verb::Moves => Action::Move,
+        Verb::Sends => Action::Send,
+        Verb::ChangesMode => Action::Permissions,
+        _ => return None,
+    })
 }
 
 struct Collector<'a> {
@@ -38,8 +46,7 @@ struct Collector<'a> {
 pub fn targets(command: &Command) -> Vec<Access> {
     let mut collector = Collector { command, targets: Vec::new() };
     collector.option_values();
-    collector.by_role();
-    collector.by_name();
+    command.all_traits().for_each(|it| collector.operands(it));
     collector.targets
 }
 
@@ -50,17 +57,18 @@ impl Collector<'_> {
     }
 
     fn option_values(&mut self) {
-        for flag in &self.command.flags {
-            let Some(value) = &flag.value else { continue };
-            match flag.purpose() {
-                Some('R') => self.add(Action::Read, [value], false),
-                Some('F') if self.command.role == Role::Filters => self.add(reading(self.command), [value], false),
-                Some('W') => self.add(Action::Write, [value], false),
-                Some('S') => self.add(Action::Send, [value], false),
-                Some('G') if !value.text.starts_with('!') => {
-                    self.add(reading(self.command), [&Word::pattern(&*value.text)], false)
+        let command = self.command;
+        for (purpose, value) in command.purposes() {
+            let plain = Action::ALL.iter().find(|(name, _)| *name == purpose.trim_end_matches("-tree"));
+            match purpose {
+                _ if let Some((_, action)) = plain => self.add(*action, [value], purpose.ends_with("-tree")),
+                "code-file" if command.does(Verb::Filters) && !command.does(Verb::Interprets) => {
+                    self.add(reading(command), [value], false)
                 }
-                Some('@') => self.attachment(value),
+                "pattern" if !value.text.starts_with('!') => {
+                    self.add(reading(command), [&Word::pattern(&*value.text)], false)
+                }
+                "data" => self.attachment(value),
                 _ => {}
             }
         }
@@ -78,85 +86,66 @@ impl Collector<'_> {
         self.add(Action::Send, &file.map(|file| value.with_text(file)), false);
     }
 
-    fn by_role(&mut self) {
+    fn operands(&mut self, it: &Trait) {
         let command = self.command;
-        let operands = command.operands();
-        let is_recursive = command.has_flag("-r|--recursive|--archive");
-        let has_code = command.flags.iter().any(|flag| matches!(flag.purpose(), Some('C' | 'F')));
-        let edits =
-            command.has_flag("--in-place") || command.matches("perl|ruby -i") || command.matches("*awk -i=inplace");
-        let filtering = if edits { Action::Write } else { reading(self.command) };
-        match command.role {
-            Role::Reads(own) => self.add(reading(self.command), operands.skip(own), is_recursive),
-            Role::Measures => self.add(Action::Load, operands, false),
-            // The old syntax has the file before the filter.
-            Role::Filters if command.matches("yq r|read") => self.add(Action::Read, command.operand(1), false),
-            Role::Filters | Role::Interpreter(Language::Awk) => {
-                // The empty operand is the backup suffix of BSD `sed -i ''`.
-                let has_subcommand = command.matches("yq e|eval|ea|eval-all");
-                let skipped = usize::from(!has_code && !command.has_flag("--files")) + usize::from(has_subcommand);
-                let files = operands.filter(|word| !(edits && word.text.is_empty())).skip(skipped);
-                self.add(filtering, files, !edits && (is_recursive || matches!(command.name(), "rg" | "ag" | "ack")));
-            }
-            Role::Interpreter(Language::Perl | Language::Ruby) if has_code && command.has_flag("-n|-p|-i") => {
-                self.add(filtering, operands, false)
-            }
-            Role::Shell if !command.has_flag("-c") => {
-                self.add(
-                    if command.has_flag("-x|-v") { Action::Read } else { Action::Load },
-                    command.subcommand(),
-                    false,
-                );
-            }
-            Role::Writes => self.add(Action::Write, operands, false),
-            Role::Deletes => {
+        let words = if it.fact.takes_operands() { command.chosen(it) } else { Vec::new() };
+        let is_tree = || it.fact.is_tree || command.has_flag("-r|--recursive|--archive");
+        match (it.fact.verb, action(it.fact.verb)) {
+            (Verb::Reads, _) => self.add(reading(command), &words, is_tree()),
+            (Verb::Deletes, _) => {
                 let hides_options = command.flags.iter().any(|flag| has_marks(&flag.name));
-                self.add(
-                    Action::Delete,
-                    operands,
-                    is_recursive || hides_options || command.matches("rimraf|del-cli|trash*"),
-                )
+                self.add(Action::Delete, &words, is_tree() || hides_options);
             }
-            Role::ChangesPermissions => {
-                let has_mode = operands.len() > 1 && !command.has_flag("--reference") && command.name() != "setfacl";
-                self.add(Action::Permissions, operands.skip(usize::from(has_mode)), command.has_flag("-R"));
+            (Verb::ChangesMode, _) => self.add(Action::Permissions, &words, it.fact.is_tree || command.has_flag("-R")),
+            // Emptying every file that a search finds loses as much as deleting them.
+            (Verb::Empties, _) => {
+                self.add(Action::Write, &words, false);
+                self.add(Action::Delete, words.iter().filter(|file| file.glob && file.text.contains("**")), false);
             }
-            Role::Copies if command.has_flag("--directory") => {}
-            Role::Copies => self.copy(Action::Read, 0, is_recursive),
-            Role::Moves => self.copy(Action::Move, 0, true),
-            Role::Transfers(_) if command.has_flag("--dry-run|--dryrun") => {}
-            Role::Transfers(own) => self.copy(Action::Read, own, is_recursive || command.matches("* ... sync|rsync")),
-            Role::Sends(own) => self.add(Action::Send, operands.skip(own), true),
+            (_, Some(action)) => self.add(action, &words, it.fact.is_tree),
+            (Verb::Filters, _) => {
+                let edits = command.does(Verb::Edits);
+                let has_code = command.purposes().any(|(purpose, _)| purpose.starts_with("code"));
+                // The empty operand is the backup suffix of BSD `sed -i ''`.
+                let files = words.iter().filter(|word| !(edits && word.text.is_empty())).skip(usize::from(!has_code));
+                self.add(if edits { Action::Write } else { reading(command) }, files, !edits && is_tree());
+            }
+            (Verb::Shell, _) if !command.has_flag("-c") => {
+                self.add(if command.has_flag("-x|-v") { Action::Read } else { Action::Load }, words.first(), false);
+            }
+            (Verb::Copies | Verb::Transfers, _) if command.has_flag("--dry-run") => {}
+            (Verb::Copies | Verb::Transfers, _) => self.copy(Action::Read, words, is_tree()),
+            (Verb::Renames, _) => self.copy(Action::Move, words, true),
+            (Verb::Attaches, _) => words.iter().for_each(|item| self.attachment(item)),
+            (Verb::Network, _) => self.download(&words),
+            (Verb::Grammar, _) => self.by_grammar(it.fact.argument),
             _ => {}
         }
     }
 
-    fn copy(&mut self, action: Action, own: usize, recursive: bool) {
+    fn copy(&mut self, action: Action, operands: Vec<Word>, recursive: bool) {
         let command = self.command;
-        let mut sources: Vec<&Word> = command.operands().skip(own).collect();
+        let mut sources: Vec<&Word> = operands.iter().collect();
         let folder = command.value("--target-directory");
         let Some(destination) = folder.or_else(|| (sources.len() > 1).then(|| sources.pop())?) else { return };
-        let is_remote = |word: &Word| matches!(command.role, Role::Transfers(_)) && is_remote_path(&word.text);
+        let is_remote = |word: &Word| command.does(Verb::Transfers) && is_remote_path(&word.text);
         let without_host = |word: &Word| {
             word.with_text(word.text.split_once(':').filter(|_| is_remote(word)).map_or(&*word.text, |(_, path)| path))
         };
         let is_folder = folder.is_some() || sources.len() > 1 || destination.text.ends_with(['/', '.']);
-        let syncs = command.name() != "rsync" && !is_remote(destination) && command.matches("* ... sync|rsync");
-        let deletes = command.flags.iter().any(|flag| flag.name.starts_with("--del"));
-        let mirrors = command.name() == "rsync" && deletes
-            || syncs && (deletes || command.name() == "rclone" || command.has_flag("-d"));
         for source in sources {
             let local_source = without_host(source);
             self.add(if is_remote(destination) { Action::Send } else { action }, [&local_source], recursive);
             self.add(Action::Delete, command.has_flag("--remove-source-files").then_some(source), recursive);
-            let spills = syncs || command.name() == "rsync" && source.text.ends_with('/');
+            let spills = command.does(Verb::Syncs)
+                || command.detail(Verb::Grammar) == Some("rsync") && source.text.ends_with('/');
             let name = if spills { "" } else { paths::file_name(&local_source.text) };
             let place = without_host(destination);
             let inside = Word {
                 glob: source.glob || place.glob,
                 ..Word::new(format!("{}/{name}", if place.text.is_empty() { "." } else { &place.text }))
             };
-            if mirrors {
+            if command.does(Verb::Mirrors) && !(command.does(Verb::Syncs) && is_remote(destination)) {
                 // A relative path on another machine starts from a directory that is not known.
                 let is_adrift = is_remote(destination) && !inside.text.starts_with('/');
                 self.add(Action::Delete, [&if is_adrift { Word::unknown() } else { inside.clone() }], true);
@@ -171,86 +160,24 @@ impl Collector<'_> {
         }
     }
 
-    fn by_name(&mut self) {
+    fn by_grammar(&mut self, grammar: &str) {
         let command = self.command;
-        let operands = command.operands();
-        match command.name() {
-            "dd" | "gdd" | "dcfldd" | "dc3dd" => {
-                for (key, action) in [("if=", Action::Read), ("of=", Action::Write)] {
-                    let files: Vec<Word> = command
-                        .args
-                        .iter()
-                        .filter_map(|arg| Some(arg.with_text(arg.text.strip_prefix(key)?)))
-                        .collect();
-                    self.add(action, &files, false);
-                }
-            }
-            "tar" | "gtar" | "bsdtar" => self.tar(),
-            "zip" | "7z" | "7za" => {
-                let own = usize::from(command.name() != "zip");
-                // What follows `zip -x` is left out.
-                let excluded =
-                    command.args.iter().skip_while(|arg| !matches!(&*arg.text, "-x" | "--exclude")).skip(2).count();
-                let members = operands.clone().take(operands.len().saturating_sub(excluded)).skip(own + 1);
-                self.add(if command.has_flag("--move") { Action::Move } else { Action::Read }, members, true);
-            }
-            "unzip" => {
-                self.add(Action::Read, operands, false);
-                self.add(Action::Write, command.value("-d"), true);
-            }
-            "curl" | "wget" | "wget2" | "aria2c" => self.download(),
-            "http" | "https" | "xh" | "xhs" => operands.skip(1).for_each(|item| self.attachment(item)),
-            "sd" => self.add(
-                if command.has_flag("--preview") { Action::Read } else { Action::Write },
-                operands.skip(2),
-                false,
-            ),
-            "sudo" if command.has_flag("--edit") => self.add(Action::Write, operands, false),
-            "openssl" if !command.has_flag("-noout|-pubout") && !command.matches("openssl x509|req|dgst|sha*") => {
-                self.add(Action::Read, command.value("-in"), false);
-            }
-            "gpg" | "gpg2" | "age" if command.has_flag("--symmetric|--encrypt|--recipient") => {
-                self.add(Action::Read, operands, false)
-            }
-            "gunzip" | "bunzip2" | "unxz" | "unzstd" | "gzip" | "xz" if !command.has_flag("--stdout") => {
-                let unpacked = |file: &Word| {
-                    let (stem, suffix) = file.text.rsplit_once('.')?;
-                    matches!(suffix, "gz" | "bz2" | "xz" | "zst").then(|| file.with_text(stem))
-                };
-                self.add(Action::Write, &operands.clone().filter_map(unpacked).collect::<Vec<_>>(), false);
-                let replaces = command.matches("gzip|xz !--keep|--list|--test");
-                self.add(Action::Move, operands.filter(|_| replaces), false);
-            }
-            "rclone" if command.matches("rclone purge|delete !--dry-run|-n") => {
-                self.add(Action::Delete, operands.skip(1).filter(|place| !is_remote_path(&place.text)), true)
-            }
-            "gio" if command.matches("gio trash|remove") => self.add(Action::Delete, operands.skip(1), true),
-            "qemu-img" if command.matches("qemu-img convert") => self.add(Action::Write, operands.last(), false),
-            "ssh-keygen" if command.has_flag("-t") => self.add(Action::Write, command.value("-f"), false),
-            "rename" if !command.has_flag("--no-act") => self.add(Action::Move, operands.skip(1), false),
-            // Emptying every file that a search finds loses as much as deleting them.
-            "truncate" => {
-                self.add(Action::Delete, operands.filter(|file| file.glob && file.text.contains("**")), false)
-            }
-            "sftp" | "ftp" | "lftp" => {
+        match grammar {
+            "tar" => self.tar(),
+            "git" => self.git(),
+            "ftp" => {
                 let lines = command.input.iter().flat_map(|input| input.text.lines());
                 let sent = lines.filter_map(|line| line.trim_start_matches([' ', 'm']).strip_prefix("put "));
                 let files = sent.filter_map(|rest| rest.split(' ').find(|word| !word.starts_with('-')));
                 self.add(Action::Send, &files.map(Word::pattern).collect::<Vec<_>>(), true);
             }
-            "git" if command.matches("git clone") => self.add(Action::Write, command.operand(2), true),
             "socat" => {
                 let file = |address: &Word| {
                     let (kind, path) = address.text.split(',').next()?.split_once(':')?;
                     matches!(&*kind.to_lowercase(), "file" | "open" | "gopen").then(|| address.with_text(path))
                 };
-                self.add(Action::Read, &operands.filter_map(file).collect::<Vec<_>>(), false);
+                self.add(Action::Read, &command.operands().filter_map(file).collect::<Vec<_>>(), false);
             }
-            // Git can bring these back, so even a folder counts as no tree.
-            "git" if command.matches("git rm|mv !--cached|--dry-run") => {
-                self.add(Action::Move, operands.skip(1), false)
-            }
-            "git" => self.git(),
             _ => {
                 let deleted = find::search(command).filter(|search| search.deletes).map(|search| search.found);
                 self.add(Action::Delete, deleted.iter().flatten(), false);
@@ -275,18 +202,13 @@ impl Collector<'_> {
     }
 
     /// The files that a download is saved to under the name in its URL, and local files read as URLs.
-    fn download(&mut self) {
+    fn download(&mut self, operands: &[Word]) {
         let command = self.command;
-        let saves = if command.name() == "curl" {
-            command.has_flag("--remote-name")
-        } else {
-            !command.has_flag("--output-document|--out|--spider")
-        };
-        let dir = command.value("--output-dir|--directory-prefix").map_or(".", |dir| &dir.text);
-        for url in command.operands().chain(command.values("--url")) {
+        let dir = command.values_for("folder").last().map_or(".", |dir| &dir.text);
+        for url in operands.iter().chain(command.values("--url")) {
             if let Some(path) = url.text.strip_prefix("file://") {
                 self.add(Action::Read, [&Word::new(path)], false);
-            } else if saves {
+            } else if command.does(Verb::Downloads) {
                 let name = paths::file_name(url.text.split(['?', '#']).next().unwrap_or_default());
                 self.add(Action::Write, [&Word::new(format!("{dir}/{name}"))], false);
             }

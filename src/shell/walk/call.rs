@@ -7,15 +7,20 @@ use super::{COMMAND_COST, Invocation, Walker};
 use crate::shell::code;
 use crate::shell::command::{Command, Effect};
 use crate::shell::facts::{self, Launch, Place, Run};
+use crate::shell::flow::FileLine;
+use crate::shell::programs::Verb;
 use crate::shell::syntax::tree::{Node, Simple};
 use crate::shell::target::{Action, resolve};
-use crate::shell::word::{self, DECODED, FETCHED, SESSION, Word};
+use crate::shell::word::{self, DECODED, EVERY_PROCESS, FETCHED, SESSION, Word};
 
 type Environment = Vec<(String, Word)>;
 
 impl Walker<'_> {
     pub(super) fn simple(&mut self, simple: &Simple) {
-        let Simple { assignments, words, redirections: redirects, .. } = simple;
+        let Simple { assignments, words, redirections: redirects, line } = simple;
+        if let Some(file) = &self.file {
+            self.flow.origin = Some(FileLine { file: Arc::clone(file), line: *line });
+        }
         let written = assignments.iter().chain(words).cloned();
         let source = written.chain(redirects.iter().map(ToString::to_string)).collect::<Vec<_>>().join(" ");
         let source: Arc<str> = word::display(&source).into();
@@ -73,7 +78,7 @@ impl Walker<'_> {
             return;
         }
         let program = argv.remove(0);
-        let mut command = Command::new(program, argv, self.cwd(), Arc::clone(source));
+        let mut command = Command::new(program, argv, self.cwd(), Arc::clone(source), self.facts);
         command.env = self.exported_variables();
         command.env.extend(env.iter().cloned());
         command.input = self.input.clone();
@@ -83,7 +88,7 @@ impl Walker<'_> {
         }
         let mut launches = self.describe(&mut command);
         // An alias may name itself, so it is set aside while it runs.
-        let is_git = command.name() == "git";
+        let is_git = command.detail(Verb::Grammar) == Some("git");
         let name = || if is_git { format!("git {}", command.subcommand_text()) } else { command.program.text.clone() };
         let alias =
             (!self.aliases.is_empty() && (is_direct || is_git)).then(|| self.aliases.remove_entry(&name())).flatten();
@@ -104,18 +109,14 @@ impl Walker<'_> {
 
     /// Fills in what the command does, and returns what it starts.
     fn describe(&mut self, command: &mut Command) -> Vec<Launch> {
-        for index in 0..command.flags.len() {
-            if let (Some('D'), Some(dir)) = (command.flags[index].purpose(), &command.flags[index].value) {
-                command.cwd = resolve(dir, &command.cwd);
-            }
-        }
+        command.cwd = command.values_for("cwd").fold(command.cwd.clone(), |cwd, dir| resolve(dir, &cwd));
         if !command.is_name_known() {
             let origin = command.program.text.chars().next().filter(|mark| matches!(*mark, FETCHED | DECODED));
             command.add_effect(run_effect(origin).unwrap_or(Effect::RunUnknown));
         }
-        let mut launches = facts::launches(command, self.surroundings);
+        let mut launches = facts::launches(command, self.surroundings, self.facts);
         let mut targets = facts::targets(command);
-        let program = facts::program_text(command, |file| self.content_from(file, &command.cwd));
+        let program = facts::program_text(command, self.facts, |file| self.content_from(file, &command.cwd));
         if let Some(program) = program {
             command.add_effect(Effect::RunCode);
             let text = program.text.text.trim_start();
@@ -128,12 +129,19 @@ impl Walker<'_> {
                 command.add_effect(effect);
             } else if let Some(language) = program.language {
                 self.work += text.len();
-                launches.extend(code::describe(text, language, command, &mut targets, self.surroundings));
+                launches.extend(code::describe(text, language, command, &mut targets, self.surroundings, self.facts));
             } else {
                 launches.extend(program.launch);
             }
         }
         facts::note_network(command);
+        if command.does(Verb::Signals) && command.args.iter().any(|arg| arg.text.contains(EVERY_PROCESS)) {
+            command.add_effect(Effect::SignalAll);
+        }
+        let is_here = matches!(&self.place, Place::Container(mounts) if !mounts.is_empty()) || !command.is_remote;
+        if is_here && !is_understood(command, &launches) {
+            command.add_effect(Effect::Unread);
+        }
         command.targets = targets.into_iter().filter_map(|target| self.localize(target)).collect();
         self.track_files(command);
         launches
@@ -201,6 +209,14 @@ impl Walker<'_> {
             self.scope.put(&name, saved);
         }
     }
+}
+
+/// Whether all that the command changes is among its targets, or those of what it starts.
+fn is_understood(command: &Command, launches: &[Launch]) -> bool {
+    let hands_on = || [Verb::Wraps, Verb::Evaluates, Verb::Shell].into_iter().any(|verb| command.does(verb));
+    // `./test` is not the program of that name.
+    let is_installed = command.program.text.rsplit_once('/').is_none_or(|(dir, _)| dir.ends_with("/bin"));
+    is_installed && (command.does(Verb::NothingElse) || !launches.is_empty() && hands_on())
 }
 
 fn run_effect(origin: Option<char>) -> Option<Effect> {

@@ -6,6 +6,7 @@ use super::{Walker, append_bounded};
 use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::facts::{self, Place};
+use crate::shell::programs::Verb;
 use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::Word;
 
@@ -89,7 +90,7 @@ impl Walker<'_> {
         if !command.targets.iter().any(|target| target.action == Action::Write) {
             return;
         }
-        if command.matches("ln --symbolic")
+        if command.does(Verb::Links)
             && let [place, link] = command.operands().collect::<Vec<_>>()[..]
         {
             let link = resolve(link, &command.cwd).text;
@@ -97,7 +98,7 @@ impl Walker<'_> {
             self.links.insert(link, place);
         }
         let product = Arc::new(facts::product(command));
-        let appends = command.name() == "tee" && command.has_flag("-a");
+        let appends = command.does(Verb::Appends);
         for target in command.targets.iter_mut().filter(|target| target.action == Action::Write) {
             match &target.origin {
                 Some(origin) => {

@@ -18,6 +18,7 @@ use self::status::Status;
 use super::command::Command;
 use super::facts::Place;
 use super::flow::Flow;
+use super::programs::AddedFacts;
 use super::syntax::tree::Node;
 use super::word::Word;
 use super::{MAX_COMMAND_BYTES, MAX_NESTING, Problem, Surroundings, syntax};
@@ -29,6 +30,7 @@ const SPARE_WORK: usize = 16 << 20;
 
 struct Walker<'a> {
     surroundings: &'a Surroundings<'a>,
+    facts: AddedFacts<'a>,
     commands: Vec<Command>,
     problem: Option<Problem>,
     rereads_left: usize,
@@ -54,6 +56,8 @@ struct Walker<'a> {
     last_argument: Option<Word>,
     place: Place,
     flow: Flow,
+    /// The script on disk whose lines the nodes count, if they do.
+    file: Option<Arc<str>>,
     /// That of the node that was walked last.
     status: Status,
     choice: Choice,
@@ -79,9 +83,10 @@ struct Choice {
     count: usize,
 }
 
-pub fn run(text: &str, surroundings: &Surroundings) -> (Vec<Command>, Option<Problem>) {
+pub fn run(text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<Command>, Option<Problem>) {
     let mut walker = Walker {
         surroundings,
+        facts,
         commands: Vec::new(),
         problem: None,
         rereads_left: syntax::MAX_REREAD_BYTES,
@@ -100,6 +105,7 @@ pub fn run(text: &str, surroundings: &Surroundings) -> (Vec<Command>, Option<Pro
         last_argument: None,
         place: Place::Here,
         flow: Flow::default(),
+        file: None,
         status: Status::default(),
         choice: Choice::default(),
         depth: 0,

@@ -150,7 +150,7 @@ impl Walker<'_> {
     }
 
     pub(super) fn nameless(&mut self, source: Arc<str>) -> usize {
-        let command = Command::new(Word::new(""), Vec::new(), self.cwd(), source);
+        let command = Command::new(Word::new(""), Vec::new(), self.cwd(), source, self.facts);
         self.add(command)
     }
 }

@@ -19,7 +19,8 @@ fn check(cmd) {
         let ids = args.extract(signal);
         // In a container, PID 1 is the service, and these signals have it reload.
         let reloads = cmd.is_remote && args.some(|arg| arg.glob_match("*{HUP,USR1,USR2}"));
-        !cmd.has_flag("-l") && !(signal == 2 && args.get(1) == "0") && ("-1" in ids || "1" in ids && !reloads)
+        let takes_all = "-1" in ids || "1" in ids && !reloads || cmd.has_effect("signal-all");
+        !cmd.has_flag("-l") && !(signal == 2 && args.get(1) == "0") && takes_all
     } else {
         cmd.name == "killall5" || cmd.operands.is_empty() && cmd.matches(["* -u", "pkill -P=1"])
             || cmd.operands.some(|name| name in ["init", "systemd", "launchd", "", ".", ".*", ".+", "^"])
