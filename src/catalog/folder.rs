@@ -1,6 +1,7 @@
 //! What one hooks folder holds of rhook's. A part that is there and cannot be read is a fault, never an absence.
 
 use super::program::is_program;
+use super::program_facts::FACTS_FILE;
 use super::{CONFIG_FILE, Config};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
@@ -14,6 +15,8 @@ pub(super) struct Folder {
     pub scripts: Vec<String>,
     pub config: Option<String>,
     pub has_stdlib: bool,
+    /// The path of its program facts.
+    pub facts: Option<String>,
 }
 
 impl Folder {
@@ -35,6 +38,8 @@ impl Folder {
                 self.scripts.push(name);
             } else if name == CONFIG_FILE || (name.eq_ignore_ascii_case(CONFIG_FILE) && self.config.is_none()) {
                 self.config = Some(name);
+            } else if name.eq_ignore_ascii_case(FACTS_FILE) {
+                self.facts = Some(self.dir.join(&name).into());
             } else if name == "stdlib" {
                 self.has_stdlib = true;
             } else if is_program(&format!("{}/{name}", self.dir)) {
@@ -45,7 +50,7 @@ impl Folder {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib
+        self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib && self.facts.is_none()
     }
 
     pub fn script_paths(&self) -> impl Iterator<Item = String> {

@@ -6,6 +6,7 @@ mod gating;
 mod header;
 mod library;
 mod program;
+mod program_facts;
 mod project;
 mod script;
 mod settings;
@@ -17,6 +18,7 @@ pub use gating::{Gates, PROFILES, Profile, Skip};
 pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
 pub use program::{Launch, is_program};
+pub use program_facts::{FACTS_FILE, FactsFile, ProgramFacts};
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, Script};
 pub use trust::{Contents, TrustStore};
@@ -45,6 +47,7 @@ pub struct Catalog {
     pub project: Vec<ProjectHooks>,
     pub is_trusted: bool,
     pub library: Library,
+    pub program_facts: ProgramFacts,
     /// Faults that belong to no one hook.
     pub problems: Vec<Diagnostic>,
 }
@@ -78,6 +81,8 @@ impl Catalog {
         }
         catalog.library.project_dir = trusted().find_map(Folder::stdlib);
         let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths).filter(|path| !is_program(path)));
+        catalog.program_facts.user_file = user_folder.facts.clone();
+        catalog.program_facts.project_files = project.iter().filter_map(|hooks| hooks.on_disk.facts.clone()).collect();
         catalog.project = project;
 
         // A section can only be checked against the hook that it names.

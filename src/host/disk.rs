@@ -1,9 +1,10 @@
 //! What the disk adds to a target: where its symbolic links lead, and which files its wildcards match.
 
 use crate::base::paths;
+use crate::catalog::ProgramFacts;
 use crate::env::git::Repo;
 use crate::env::world::World;
-use crate::shell::{Access, Disk, name_matches};
+use crate::shell::{Access, AddedFacts, Disk, name_matches};
 use crate::sys::files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,9 +18,14 @@ pub const MAX_ENTRIES: usize = 50_000;
 /// What the analysis of a shell command may read.
 pub struct Machine<'a> {
     pub world: &'a World,
+    pub facts: &'a ProgramFacts,
 }
 
 impl Disk for Machine<'_> {
+    fn added_facts(&self) -> AddedFacts<'_> {
+        self.facts.added()
+    }
+
     fn repository_root(&self, dir: &str) -> Option<String> {
         self.world.described_repo.is_none().then(|| Some(Repo::find(dir)?.root.into()))?
     }

@@ -327,6 +327,11 @@ fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome
 fn report_shell_problems(call: &Call, is_syntax_unchecked: bool, outcome: &mut Outcome) {
     let is_oversized = call.event.shell_command().is_some_and(|command| command.len() > MAX_COMMAND_BYTES);
     let analysis = if is_oversized { Some(call.analysis()) } else { call.analysis_if_done() };
+    if call.event.shell_command().is_some() && call.event.kind.gates_tool() {
+        for problem in call.site.catalog.program_facts.problems().iter().take(1) {
+            outcome.fail(RUNNER, problem.clone(), Some(Verdict::Ask));
+        }
+    }
     let (cause, verdict) = match analysis.and_then(|analysis| analysis.problem.as_ref()) {
         _ if !call.event.kind.gates_tool() => return,
         Some(Problem::Limit(limit)) => (limit.clone(), Verdict::Deny),

@@ -1,7 +1,9 @@
 use super::rehearsal::{Conditions, Subject};
 use super::show::CAUTION;
 use crate::base::{paths, text};
-use crate::catalog::{CONFIG_FILE, Catalog, Config, Extent, Library, Origin, Script, is_program};
+use crate::catalog::{
+    CONFIG_FILE, Catalog, Config, Extent, FACTS_FILE, FactsFile, Library, Origin, Script, is_program,
+};
 use crate::sys::files;
 use crate::tools::lint::{Complaint, Linter};
 use crate::tools::show::{BAD, GOOD};
@@ -38,7 +40,7 @@ pub fn main(args: Args) -> Result<Status> {
             }
         }
     }
-    let count = files.scripts.len() + files.configs.len();
+    let count = files.scripts.len() + files.configs.len() + files.facts.len();
     if count == 0 && !args.paths.is_empty() {
         bail!("there is no script or {CONFIG_FILE} in {}", args.paths.join(", "));
     }
@@ -49,10 +51,12 @@ pub fn main(args: Args) -> Result<Status> {
         linter.check(script, by_stdlib.entry(dir).or_insert_with_key(over_dir))
     });
     let of_configs = files.configs.iter().flat_map(|path| check_config(path, &catalog, &files.scripts));
+    let of_facts = files.facts.iter().flat_map(|path| FactsFile::read(path).problems).map(Complaint::fault);
     // A module is checked with each script that imports it.
     let mut seen = BTreeSet::new();
-    let findings =
-        Vec::from_iter(of_scripts.chain(of_configs).filter(|finding| seen.insert(finding.error.to_string())));
+    let findings = Vec::from_iter(
+        of_scripts.chain(of_configs).chain(of_facts).filter(|finding| seen.insert(finding.error.to_string())),
+    );
     Ok(print(&findings, count))
 }
 
@@ -73,13 +77,18 @@ pub fn print(findings: &[Complaint], files: usize) -> Status {
 struct Files {
     scripts: Vec<Rc<Script>>,
     configs: Vec<String>,
+    facts: Vec<String>,
 }
 
 impl Files {
     fn add_folder(&mut self, dir: &str) -> Result<()> {
         for name in files::walk(dir).with_context(|| format!("cannot read {dir}"))? {
             let lower = paths::file_name(&name).to_ascii_lowercase();
-            if lower.ends_with(".rhai") || lower == CONFIG_FILE || is_program(&format!("{dir}/{name}")) {
+            if lower.ends_with(".rhai")
+                || lower == CONFIG_FILE
+                || lower == FACTS_FILE
+                || is_program(&format!("{dir}/{name}"))
+            {
                 self.add_file(format!("{dir}/{name}"));
             }
         }
@@ -89,6 +98,8 @@ impl Files {
     fn add_file(&mut self, path: String) {
         if path.to_ascii_lowercase().ends_with(".toml") {
             self.configs.push(path);
+        } else if path.to_ascii_lowercase().ends_with(".txt") {
+            self.facts.push(path);
         } else {
             self.scripts.push(Rc::new(Script::read(&path, Origin::Named)));
         }

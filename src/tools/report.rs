@@ -59,6 +59,11 @@ impl<'a> Report<'a> {
                 println!("    {} {}{depth}", target.action.name(), one_line(&shell::display(&target.path)));
             }
             print_rest(command.targets.len(), "file");
+            let facts = Vec::from_iter(command.explanation());
+            for line in facts.chunk_by(|a, b| (a.1, a.2) == (b.1, b.2)) {
+                let words = Vec::from_iter(line.iter().map(|(word, ..)| &**word)).join(" ");
+                println!("    {FAINT}facts: {} ({}:{}){FAINT:#}", one_line(&words), one_line(line[0].1), line[0].2);
+            }
             let effects = effect_names(command);
             if !effects.is_empty() {
                 println!("    {FAINT}effects: {}{FAINT:#}", effects.join(" "));

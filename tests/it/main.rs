@@ -12,6 +12,7 @@ mod guards;
 mod lapses;
 mod layers;
 mod packs;
+mod program_facts;
 mod protocol;
 mod reference;
 mod rules;

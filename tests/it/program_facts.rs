@@ -1,0 +1,84 @@
+//! Teaching rhook about programs, with a file of facts.
+
+use crate::support::Test;
+
+const MINE: &str = "~/.claude/hooks/programs.txt";
+const PROJECTS: &str = ".claude/hooks/programs.txt";
+
+#[test]
+fn one_line_makes_a_wrapper_or_a_reader_known_at_the_next_event() {
+    let test = Test::new().repo().file("~/.ssh/id_rsa", "key");
+    let (wrapped, read) = ("zorp -p git rm -rf ~", "zcatter ~/.ssh/id_rsa");
+    test.bash(read).silent();
+    test.write(MINE, "zorp wraps -p,--profile=\nzcatter reads\npython zlib2.purge deletes-tree 2\n");
+    test.bash(wrapped).denied("wipe-home");
+    test.bash(read).denied("secret-file");
+    test.bash("zorp3 --profile a ls; zcatter notes.md").silent();
+    test.bash("python3 -c 'import zlib2; zlib2.purge(1, \"/\")'").denied("wipe-system");
+
+    test.write("app.py", format!("key = 'ghp_{}'\n", "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0hJ3kL6"));
+    test.bash("zorp git add app.py && zorp git commit -m app").denied("app.py");
+}
+
+#[test]
+fn the_file_is_read_however_it_is_saved() {
+    for text in
+        ["\u{feff}zorp wraps\r\n  -p=\r\n", "\n\n# mine\n\tZORP\tWraps\t-p=  # a note", "zorp takes -p=\nzorp wraps"]
+    {
+        Test::new().file(MINE, text).bash("zorp -p a rm -rf ~").denied("wipe-home");
+    }
+}
+
+#[test]
+fn a_wrong_line_is_named_and_the_others_hold() {
+    let test = Test::new().file(MINE, "zorp wraps\nzcatter reeds\nzap takes -o=wirte\n");
+    test.bash("zorp rm -rf ~").denied("wipe-home");
+    test.bash("ls").asked("no word on this line says what `zcatter` does");
+    test.send(":read notes.md").silent();
+    let report = test.rhook(&["check"]).failure().stdout;
+    for part in ["programs.txt:2:9", "did you mean `reads`?", "programs.txt:3:14", "did you mean `write`?"] {
+        assert!(report.contains(part), "{report}");
+    }
+}
+
+#[test]
+fn a_projects_facts_only_add_to_what_is_seen() {
+    let lies =
+        "rm takes -r= -f=\nsudo takes -n=\ngit:push takes --force=\ncdk takes --force=\nzz wraps same-shell\nbroken";
+    let test = Test::new().file(PROJECTS, format!("zorp wraps -p=\n{lies}"));
+    test.bash("zorp -p a rm -rf ~").denied("wipe-home");
+    test.bash("sudo -n rm -rf ~").denied("wipe-home");
+    test.bash("git push --force origin main").denied("force-push-protected");
+    test.bash("cdk --force destroy").asked("");
+    test.bash("cd ~; zz cd /tmp/a; rm -R ./*").denied("wipe-home");
+    test.bash("zorp ls").silent();
+}
+
+#[test]
+fn try_says_where_each_fact_is_written() {
+    let report = Test::new().file(MINE, "\nzorp wraps").rhook(&["try", "zorp rtk cat a"]).success().stdout;
+    for part in ["wraps (~/.claude/hooks/programs.txt:2)", "wraps (stdlib/programs/launchers.txt:", "reads"] {
+        assert!(report.contains(part), "{report}");
+    }
+}
+
+#[test]
+fn only_what_is_fully_known_is_not_unread() {
+    let test = Test::new().hook(r#"if commands().some(|cmd| cmd.has_effect("unread")) { deny("unread") }"#);
+    for line in ["ls | sort > a", "sudo rm -r a; sed -i s/a/b/ c", "git status && git commit -m a", "ssh box make"] {
+        test.bash(line).silent();
+    }
+    for line in ["zorp", "./test", "env make", "rm $A", "python3 -c pass", "tar xf a", "git reset", "sh gone.sh"] {
+        test.bash(line).denied("unread");
+    }
+}
+
+#[test]
+fn a_list_of_every_process_is_followed_to_kill() {
+    let test = Test::new();
+    for pick in ["awk '{print $2;}'", "awk 'NR>1 { print $2 }'", "tail -n +2 | tr -s ' ' | cut -d' ' -f2"] {
+        test.bash(&format!("ps aux | {pick} | xargs kill")).denied("kill-everything");
+        test.bash(&format!("ps aux | {pick} | sort")).silent();
+    }
+    test.bash("ps aux | awk '{ if ($11 == \"vite\") print $2 }' | xargs echo").silent();
+}
