@@ -85,7 +85,7 @@ fn hints_reach_the_model_and_a_hanging_formatter_holds_nothing_up() {
     let test = scratch().repo().config(config).program("tidy", "sleep 600");
     test.install(&["--packs", "quality"]);
     test.rhook(&["trust"]).success();
-    let script = [write(&test, "README.md", "We utilize a cache."), write(&test, "a.py", "\n"), bash("touch after")];
+    let script = [write(&test, "README.md", "We utilize a cache."), write(&test, "a.py", "x"), bash("touch after")];
     let heard = test.play(script).heard();
     for hint in ["utilize -> use", "tidy timed out after 1 s", "Run the tests"] {
         assert_has(&heard, hint);
