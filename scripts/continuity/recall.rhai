@@ -6,13 +6,13 @@
 //! setting: keep = 50 # How many sessions to remember, 50 at most.
 //! example: silent :event SessionEnd
 //!
-//! Records what a session did, from the last 100 records of its transcript, and leaves the agent's last words as a
+//! Records what a session did, from the last 60 records of its transcript, and leaves the agent's last words as a
 //! handoff for the next one. It stores no prompt text and prints nothing.
 
 import "continuity/brief" as brief;
 
 // Rhai copies a record that is passed by name; `this` and `take` spare that.
-let records = transcript_tail(100);
+let records = transcript_tail(60);
 let request = records.find(|| this.kind == "user");
 let seconds = if !records.is_empty() { (records[-1].time ?? 0) - (records[0].time ?? records[-1].time ?? 0) };
 let said = records.last_words();
