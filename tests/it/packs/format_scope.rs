@@ -8,9 +8,9 @@ const SPACER: &str = r#"for last; do :; done; echo "$@" > ~/args
 case "$*" in *--stdin*) cat; printf ' ';; *unmatched*) exit 1;; *) printf ' ' >> "$last";; esac"#;
 
 fn with(files: &[(&str, &str)]) -> Test {
-    let test = ["prettier", "biome", "black", "ruff"].iter().fold(project(&["auto-format"], ""), |test, name| {
-        test.program(name, SPACER)
-    });
+    let test = ["prettier", "biome", "black", "ruff"]
+        .iter()
+        .fold(project(&["auto-format"], ""), |test, name| test.program(name, SPACER));
     trusted(files.iter().fold(test, |test, (path, text)| test.file(path, text)))
 }
 
