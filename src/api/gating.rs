@@ -67,6 +67,16 @@ pub mod natives {
         host::current().site().gates.is_disabled(id)
     }
 
+    /// Whether there is a hook with this id, and neither the config nor the profile nor a variable switches it off.
+    ///
+    /// ```rhai
+    /// assert(!is_on("pre:bash:no-such-hook"));
+    /// ```
+    #[rhai_fn(volatile)]
+    pub fn is_on(id: &str) -> bool {
+        host::current().site().runs_a_hook(|hook| hook.header.id.as_deref() == Some(id))
+    }
+
     /// A value from this hook's section of `rhook.toml`. The default comes from the header's
     /// `setting:` line, or from the second argument.
     ///

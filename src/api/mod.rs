@@ -12,6 +12,7 @@ mod gating;
 mod git;
 mod install;
 mod markdown;
+mod masks;
 mod outgoing;
 mod outputs;
 mod paths;
@@ -36,7 +37,7 @@ use rhai::{EvalAltResult, exported_manifest};
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The natives by topic, in the order of the reference.
-fn topics() -> [(&'static str, &'static ModuleManifest); 28] {
+fn topics() -> [(&'static str, &'static ModuleManifest); 29] {
     [
         ("The event", exported_manifest!(event::natives)),
         ("Decisions", exported_manifest!(decisions::natives)),
@@ -59,6 +60,7 @@ fn topics() -> [(&'static str, &'static ModuleManifest); 28] {
         ("State", exported_manifest!(state::natives)),
         ("Git", exported_manifest!(git::natives)),
         ("Secrets", exported_manifest!(secrets::natives)),
+        ("Masks", exported_manifest!(masks::natives)),
         ("Outgoing content", exported_manifest!(outgoing::natives)),
         ("Transcripts", exported_manifest!(transcript::natives)),
         ("Markdown", exported_manifest!(markdown::natives)),

@@ -21,11 +21,19 @@ pub struct Choice {
 struct Binary(OnceCell<String>);
 
 impl Call {
-    /// Whether the keys `programs`, `effects`, `match`, `files` and `modules` let `hook` run.
+    /// Whether the keys `programs`, `effects`, `match`, `files`, `secrets` and `modules` let `hook` run.
     pub fn concerns(&self, hook: &Script) -> bool {
         let header = &hook.header;
+        let [output, masks] = ["output", "masks"].map(|sign| header.interest.has_word("secrets", sign));
+        if (output || masks) && hook.problem.is_none() {
+            return if self.event.kind.gates_tool() {
+                masks && self.input_has_mask()
+            } else {
+                output && self.output_has_secret()
+            };
+        }
         let is_shell = self.event.shell_command().is_some();
-        let chooses_tools = header.interest.has("files") || header.modules.is_some();
+        let chooses_tools = header.interest.chooses_targets() || header.modules.is_some();
         let can_choose = chooses_tools && self.event.kind.is_about_a_tool() || chooses_commands(header) && is_shell;
         // An edited copy, or its settings, may add to what the modules ask for.
         let for_modules = |family: &String| {
@@ -47,7 +55,7 @@ impl Call {
             let modules = library.modules_that(&format!("rules/{family}"), hook, |interest| self.may_ask(interest));
             let choices = modules.into_iter().filter_map(|(name, module)| {
                 let header = &module.header;
-                let takes_all = !chooses_commands(header) && !header.interest.has("files");
+                let takes_all = !chooses_commands(header) && !header.interest.chooses_targets();
                 let commands = if takes_all { self.analysis().commands.clone() } else { self.wanted_commands(header) };
                 let targets: Vec<Target> = self.wanted_targets(&header.interest).cloned().collect();
                 let is_due = !commands.is_empty() || !targets.is_empty() || module.problem.is_some();
@@ -64,18 +72,22 @@ impl Call {
         let commands = &self.analysis().commands;
         let for_commands = || match interest.commands() {
             Some(wants) => commands.iter().any(|command| wants(command)),
-            None => !interest.has("files"),
+            None => !interest.chooses_targets(),
         };
-        !commands.is_empty() && for_commands() || self.wanted_targets(interest).next().is_some()
+        let has_source = || commands.iter().any(|command| !self.command_sources(command).is_empty());
+        !commands.is_empty() && if interest.has_word("secrets", "sources") { has_source() } else { for_commands() }
+            || self.wanted_targets(interest).next().is_some()
     }
 
     fn wanted_commands(&self, header: &Header) -> Vec<Rc<Command>> {
         if !chooses_commands(header) {
             return Vec::new();
         }
-        let wants = header.interest.commands();
+        let (wants, for_sources) = (header.interest.commands(), header.interest.has_word("secrets", "sources"));
         let is_wanted = |command: &&Rc<Command>| {
-            wants.as_ref().is_some_and(|wants| wants(command)) || header.patterns.broken_by(command).next().is_some()
+            wants.as_ref().is_some_and(|wants| wants(command))
+                || header.patterns.broken_by(command).next().is_some()
+                || for_sources && !self.command_sources(command).is_empty()
         };
         self.analysis().commands.iter().filter(is_wanted).cloned().collect()
     }
@@ -92,8 +104,13 @@ impl Call {
     }
 
     fn wanted_targets(&self, interest: &Interest) -> impl Iterator<Item = &Target> {
-        let targets = if interest.has("files") { self.targets() } else { &[] };
+        let targets = if interest.chooses_targets() { self.targets() } else { &[] };
         targets.iter().filter(move |target| {
+            if interest.has_word("secrets", "files") && self.is_secret_file(target)
+                || interest.has_word("secrets", "text") && self.writes_credential(target)
+            {
+                return true;
+            }
             let mut globs = interest.globs(target.fact.action).peekable();
             globs.peek().is_some() && {
                 let fits = target.matcher(self, true);
@@ -104,5 +121,8 @@ impl Call {
 }
 
 fn chooses_commands(header: &Header) -> bool {
-    header.interest.has("programs") || header.interest.has("effects") || !header.patterns.is_empty()
+    header.interest.has("programs")
+        || header.interest.has("effects")
+        || !header.patterns.is_empty()
+        || header.interest.has_word("secrets", "sources")
 }

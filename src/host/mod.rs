@@ -5,11 +5,14 @@ mod call;
 mod choice;
 mod disk;
 mod run;
+mod secrets;
+mod sources;
 mod targets;
 
 pub use agent::{DriftReport, SiteAgent, WorkerDefinition};
 pub use call::Call;
 pub use run::{Checkpoint, Run, current, has_overrun};
+pub use sources::SecretSource;
 pub use targets::Target;
 
 use crate::catalog::{Catalog, Gates, TrustStore};

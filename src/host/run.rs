@@ -3,7 +3,6 @@
 use super::{Call, Site};
 use crate::catalog::Script;
 use crate::model::outcome::{Decision, Outcome, Verdict};
-use crate::secrets::Keeper;
 use crate::sys::memory;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -49,13 +48,6 @@ pub fn current() -> Rc<Run> {
 /// Called for each operation of a script. Once true, it stays true.
 pub fn has_overrun() -> bool {
     CURRENT.with_borrow(|run| run.as_ref().is_some_and(|run| run.check_limits()))
-}
-
-impl Site {
-    pub fn keeper(&self) -> Keeper<'_> {
-        let Self { world, store, effects, withheld, catalog, .. } = self;
-        Keeper { world, store, effects, withheld, user_dir: catalog.library.user_dir.as_deref() }
-    }
 }
 
 impl Run {

@@ -161,7 +161,10 @@ impl Outcome {
 
     /// What stands if rhook cannot go on. `unasked` is why an `ask` might not reach the user.
     pub fn cut_short(mut self, hook: &str, cause: &str, verdict: Option<Verdict>, unasked: Option<&str>) -> Self {
+        // What an earlier hook took out of a tool's output must stay out.
+        let replaced = self.on(Channel::ToolOutput).rfind(|output| output.hook != hook).cloned();
         self.keep_only_cautions();
+        self.outputs.extend(replaced);
         self.fail(hook, Diagnostic::new(cause), verdict.map(|verdict| unasked.map_or(verdict, |_| Verdict::Deny)));
         if let Some(why) = unasked.filter(|_| self.verdict() == Some(Verdict::Ask)) {
             self.deny_for_want_of_asking(why);

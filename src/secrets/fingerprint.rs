@@ -1,9 +1,10 @@
 //! Names for values that must not be shown or stored.
 
-use super::Keeper;
+use super::keeper::Keeper;
 use crate::base::text;
 use crate::env::state::{Change, Sharing, Slot};
 use crate::sys::files;
+use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
@@ -11,8 +12,13 @@ const KEY_NAME: &str = "rhook-fingerprint-key";
 
 /// 16 hex digits that stand for `value`. The user's own key keeps anyone else from testing guesses against them.
 pub fn fingerprint(keeper: Keeper, value: &str) -> String {
-    let key = user_key(keeper);
-    text::sha256(format!("{key}{}", text::sha256(format!("{key}{value}"))))[..16].to_owned()
+    fingerprinter(keeper)(value)
+}
+
+/// The same for many values. The key is read when the first one comes.
+pub fn fingerprinter(keeper: Keeper) -> impl Fn(&str) -> String {
+    let key = LazyCell::new(move || user_key(keeper));
+    move |value| text::sha256(format!("{}{}", *key, text::sha256(format!("{}{value}", *key))))[..16].to_owned()
 }
 
 /// 128 random bits in hexadecimal.

@@ -15,7 +15,7 @@ pub struct Prefix<'a> {
 
 impl<'a> Prefix<'a> {
     pub fn parse(text: &'a str) -> Self {
-        Self { text: text.strip_prefix('~').unwrap_or(text), ignores_case: text.starts_with('~') }
+        Self { text: text.strip_prefix(['~', '*']).unwrap_or(text), ignores_case: text.starts_with('~') }
     }
 
     fn opens(&self, text: &[u8]) -> bool {

@@ -1,9 +1,11 @@
 //! Looks for prefixes first, and compiles a format's regex only once one of its prefixes turns up.
 
-use super::formats::{Line, PLACEHOLDER};
+use super::formats::{Line, PLACEHOLDER, byte_regex, is_token_byte};
+use super::lists::Lists;
+use super::named::{Assignment, Care};
 use super::prefixes::Prefixes;
+use super::{looks, urls};
 use crate::base::pattern::Regex;
-use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 
@@ -15,6 +17,12 @@ const WINDOW: usize = 1024;
 /// How much of a value is searched for placeholders. In a whole private key any word may turn up by chance.
 const PLACEHOLDER_REACH: usize = 128;
 
+const URL_PASSWORD: &str = "url-password";
+/// The format of what a program is given on its command line. Manuals are full of those, so commits may hold them.
+const ARGUMENT: &str = "password-argument";
+/// What the placeholders for values under secret names are filed under.
+const NAMED_VALUE: &str = "named-value";
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub rule: &'static str,
@@ -22,7 +30,45 @@ pub struct Finding {
     pub range: Range<usize>,
 }
 
+/// A value of any kind, with the name of its variable or format.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Secret {
+    pub name: String,
+    pub range: Range<usize>,
+}
+
+impl Secret {
+    /// `part` is a slice of `text`.
+    pub fn within(text: &str, part: &str, name: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self { name: name.to_owned(), range: start..start + part.len() }
+    }
+}
+
+/// In order, with those that overlap joined. Of two that start together, the earlier in the list gives the name.
+pub fn merged(mut secrets: Vec<Secret>) -> Vec<Secret> {
+    secrets.sort_by_key(|secret| secret.range.start);
+    secrets.dedup_by(|later, earlier| joins(&mut earlier.range, &later.range));
+    secrets
+}
+
+/// Widens `earlier` to take in `later`, if they overlap.
+fn joins(earlier: &mut Range<usize>, later: &Range<usize>) -> bool {
+    let overlaps = later.start < earlier.end;
+    if overlaps {
+        earlier.end = earlier.end.max(later.end);
+    }
+    overlaps
+}
+
 pub struct Scanner {
+    pub lists: Lists,
+    files: [&'static str; 2],
+    /// Built on first use, as most calls need only the lists.
+    table: OnceCell<FormatTable>,
+}
+
+struct FormatTable {
     formats: Vec<Format>,
     placeholders: Vec<Line<'static>>,
     prefixes: Prefixes,
@@ -30,6 +76,7 @@ pub struct Scanner {
 
 struct Format {
     line: Line<'static>,
+    least_run: OnceCell<usize>,
     attempts: Cell<usize>,
     quick_to_build: OnceCell<Box<regex_lite::Regex>>,
     quick_to_run: OnceCell<Box<regex::bytes::Regex>>,
@@ -48,46 +95,80 @@ enum Attempt {
     Undecided,
 }
 
-/// A linear-time regex for long text. It works on bytes, so its classes are ASCII.
-pub fn byte_regex(pattern: &str) -> Result<regex::bytes::Regex, String> {
-    regex::bytes::RegexBuilder::new(pattern).unicode(false).build().map_err(|error| {
-        let error = error.to_string();
-        let cause = error.lines().last().unwrap_or_default().trim_start_matches("error: ");
-        format!("`{pattern}` is not a valid regex: {cause}")
-    })
-}
-
-impl Scanner {
-    /// `files` hold valid formats.
-    pub(super) fn new(files: &[&'static str]) -> Self {
-        let mut scanner = Self { formats: Vec::with_capacity(96), placeholders: Vec::new(), prefixes: Prefixes::new() };
+impl FormatTable {
+    fn new(files: &[&'static str]) -> Self {
+        let mut table = Self { formats: Vec::with_capacity(112), placeholders: Vec::new(), prefixes: Prefixes::new() };
         for line in files.iter().flat_map(|file| file.lines()).filter_map(Line::parse) {
             if line.name == PLACEHOLDER {
-                scanner.placeholders.push(line);
+                table.placeholders.push(line);
                 continue;
             }
-            line.prefixes().for_each(|prefix| scanner.prefixes.add(prefix, scanner.formats.len()));
-            scanner.formats.push(Format {
+            line.prefixes().for_each(|prefix| table.prefixes.add(prefix, table.formats.len()));
+            table.formats.push(Format {
                 line,
+                least_run: OnceCell::new(),
                 attempts: Cell::new(0),
                 quick_to_build: OnceCell::new(),
                 quick_to_run: OnceCell::new(),
             });
         }
-        scanner
+        table
+    }
+}
+
+impl Scanner {
+    /// `files` hold valid formats.
+    pub(super) fn new(files: [&'static str; 2], lists: Lists) -> Self {
+        Self { lists, files, table: OnceCell::new() }
     }
 
-    /// The secrets in `text`, in order and without overlap.
+    fn table(&self) -> &FormatTable {
+        self.table.get_or_init(|| FormatTable::new(&self.files))
+    }
+
+    /// The values in `text` that have a known format, in order and without overlap.
     pub fn scan(&self, text: &str) -> Vec<Finding> {
+        self.in_formats(text, None)
+    }
+
+    /// Those, and the values that are secret by the name or the option that they follow.
+    pub fn find(&self, text: &str, care: Care) -> Vec<Secret> {
+        let named = if care == Care::Settings { self.settings(text) } else { self.lists.assignments(text, care) };
+        let named = named.into_iter().filter(|one| care == Care::Stored || !self.is_stand_in(&text[one.range.clone()]));
+        let formats = self.in_formats(text, Some(care)).into_iter().map(|one| (one.rule, one.range));
+        let all = formats.chain(named.map(|one| (one.name, one.range)));
+        merged(all.map(|(name, range)| Secret { name: name.to_owned(), range }).collect())
+    }
+
+    /// The secret values of a settings file, placeholders included. A password that repeats another setting, as the
+    /// name of a database, is a default.
+    pub(super) fn settings<'a>(&self, text: &'a str) -> Vec<Assignment<'a>> {
+        let mut found = self.lists.assignments(text, Care::Settings);
+        let is_word = |one: &Assignment| !looks::is_distinctive(&text[one.range.clone()]);
+        if found.iter().any(is_word) {
+            let starts = std::collections::BTreeSet::from_iter(found.iter().map(|one| one.range.start));
+            let values =
+                text.lines().filter_map(|line| Some(line.split_once(['=', ':'])?.1.trim_matches([' ', '"', '\''])));
+            let plain = values.filter(|value| !starts.contains(&Secret::within(text, value, "").range.start));
+            let plain = std::collections::BTreeSet::from_iter(plain);
+            found.retain(|one| !is_word(one) || !plain.contains(&text[one.range.clone()]));
+        }
+        found
+    }
+
+    fn in_formats(&self, text: &str, care: Option<Care>) -> Vec<Finding> {
+        let FormatTable { formats, prefixes, .. } = self.table();
         // For each format, the place before which no match starts.
-        let mut resume_at = vec![0; self.formats.len()];
+        let mut resume_at = vec![0; formats.len()];
         let mut found = Vec::new();
-        self.prefixes.find(text.as_bytes(), |index, start, length| {
-            let (format, resume_at) = (&self.formats[index], &mut resume_at[index]);
-            if start < *resume_at || !starts_word(text, start) {
+        prefixes.find(text.as_bytes(), |index, start, length| {
+            let (format, resume_at) = (&formats[index], &mut resume_at[index]);
+            let is_wanted = start >= *resume_at && (care.is_some() || format.line.name != ARGUMENT);
+            if !is_wanted || !format.may_start(text, start) || !format.may_follow(text, start + length) {
                 return;
             }
-            let mut keep = |hit: Match| found.extend(self.judge(format, text, hit).map(|finding| (finding, index)));
+            let mut keep =
+                |hit: Match| found.extend(self.judge(format, text, hit, care).map(|finding| (finding, index)));
             match format.attempt(text, start, length) {
                 Attempt::Missed => {}
                 Attempt::Matched(hit) => {
@@ -96,61 +177,71 @@ impl Scanner {
                 }
                 Attempt::Undecided => {
                     *resume_at = usize::MAX;
-                    format.search(text, start).filter(|hit| starts_word(text, hit.start)).for_each(keep);
+                    format.search(text, start).filter(|hit| format.may_start(text, hit.start)).for_each(keep);
                 }
             }
         });
         // Of two formats for one value the later line is the more particular: a GitHub token in a header.
         found.sort_by_key(|(finding, index)| (finding.range.start, usize::MAX - index));
         let mut findings: Vec<Finding> = found.into_iter().map(|(finding, _)| finding).collect();
-        findings.dedup_by(|later, earlier| {
-            let overlaps = later.range.start < earlier.range.end;
-            if overlaps {
-                earlier.range.end = earlier.range.end.max(later.range.end);
-            }
-            overlaps
-        });
+        findings.dedup_by(|later, earlier| joins(&mut earlier.range, &later.range));
         findings
     }
 
-    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        let (mut safe, mut copied) = (String::new(), 0);
-        for Finding { rule, range } in self.scan(text) {
-            safe.extend([&text[copied..range.start], "[redacted ", rule, "]"]);
-            copied = range.end;
-        }
-        if safe.is_empty() { text.into() } else { (safe + &text[copied..]).into() }
+    /// Whether a value under a secret name is a placeholder or a well-known default.
+    pub fn is_stand_in(&self, value: &str) -> bool {
+        self.is_placeholder(&[NAMED_VALUE], value)
     }
 
-    /// Whether `value` only stands in for a secret of the format `rule`.
-    fn is_placeholder(&self, rule: &str, value: &str) -> bool {
+    /// Whether `value` only stands in for a secret, by the lines that are for one of `rules`.
+    fn is_placeholder(&self, rules: &[&str], value: &str) -> bool {
         let head = &value[..value.floor_char_boundary(PLACEHOLDER_REACH)];
-        let applies = |line: &&Line| line.list.split('|').any(|name| name == "*" || name == rule);
-        self.placeholders
-            .iter()
-            .filter(applies)
-            .any(|line| Regex::cached(line.regex).is_ok_and(|regex| regex.is_match(head)))
+        let lines =
+            self.table().placeholders.iter().filter(|line| line.list.split('|').any(|name| rules.contains(&name)));
+        lines.into_iter().any(|line| Regex::cached(line.regex).is_ok_and(|regex| regex.is_match(head)))
     }
 
-    fn judge(&self, format: &Format, text: &str, hit: Match) -> Option<Finding> {
+    fn judge(&self, format: &Format, text: &str, hit: Match, care: Option<Care>) -> Option<Finding> {
         let whole_characters =
             |range: Range<usize>| text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
-        let range = whole_characters(hit.group.clone().unwrap_or(hit.start..hit.rest.end));
+        let before = text.as_bytes()[..hit.start].iter().rev().take(if format.line.is_infix() { WINDOW } else { 0 });
+        let start =
+            hit.start - before.take_while(|byte| byte.is_ascii_alphanumeric() || b"_.~-".contains(byte)).count();
+        let range = whole_characters(hit.group.clone().unwrap_or(start..hit.rest.end));
         let variable = &text[whole_characters(hit.group.unwrap_or(hit.rest))];
         // As in `app:app@db`, the default of a development database.
-        let repeats_its_name =
-            text[hit.start..range.start].strip_suffix(':').is_some_and(|name| name.ends_with(variable));
-        let is_secret = !range.is_empty() && !repeats_its_name && !self.is_placeholder(format.line.name, variable);
-        is_secret.then_some(Finding { rule: format.line.name, range })
+        let repeats_its_name = text[start..range.start].strip_suffix(':').is_some_and(|name| name.ends_with(variable));
+        let (rule, is_stored) = (format.line.name, care == Some(Care::Stored));
+        let is_secret = match rule {
+            _ if range.is_empty() => false,
+            ARGUMENT | URL_PASSWORD if is_stored => !variable.starts_with(['$', '[']),
+            ARGUMENT => looks::is_distinctive(variable) && !self.is_placeholder(&[NAMED_VALUE, rule], variable),
+            URL_PASSWORD if self.lists.is_example_password(text, range.clone()) => false,
+            _ => !repeats_its_name && !self.is_placeholder(&["*", rule], variable),
+        };
+        is_secret.then_some(Finding { rule, range })
     }
 }
 
 impl Format {
+    fn may_start(&self, text: &str, start: usize) -> bool {
+        self.line.is_infix() || starts_word(text, start)
+    }
+
+    /// A test without the regex, which ordinary text seldom passes.
+    fn may_follow(&self, text: &str, after: usize) -> bool {
+        if self.line.name == URL_PASSWORD && text[..after].ends_with("://") {
+            return urls::password(text, after).is_some();
+        }
+        let run = text.as_bytes().get(after..after + self.least_run.get_or_init(|| self.line.least_run()));
+        run.is_some_and(|run| run.iter().all(|byte| is_token_byte(*byte)))
+    }
+
     fn attempt(&self, text: &str, start: usize, prefix_length: usize) -> Attempt {
         let after = start + prefix_length;
         let window = &text[after..text.floor_char_boundary(after + WINDOW)];
         let is_cut = after + window.len() < text.len();
-        let is_one_word = || window.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.+/=:%~".contains(&byte));
+        let is_one_word = || window.bytes().all(is_token_byte);
         self.attempts.update(|count| count + 1);
         if self.attempts.get() > MAX_ATTEMPTS || (is_cut && is_one_word()) {
             return Attempt::Undecided;

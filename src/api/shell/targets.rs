@@ -98,6 +98,17 @@ pub mod natives {
         target.fact.recursive
     }
 
+    /// Whether a write leaves what the file holds, as `>>` does.
+    ///
+    /// ```rhai
+    /// // on: date >> runs.log
+    /// assert(targets()[0].appends);
+    /// ```
+    #[rhai_fn(get = "appends", pure)]
+    pub fn appends(target: &mut Target) -> bool {
+        target.fact.appends
+    }
+
     /// The text that a write puts there, as far as it is known; otherwise `""`.
     ///
     /// ```rhai

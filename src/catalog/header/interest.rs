@@ -7,6 +7,9 @@ use crate::base::text::split_word;
 use crate::shell::{Action, Command, Effect};
 use std::borrow::Cow;
 
+/// What `secrets` can ask for.
+const SIGNS: &[(&str, ())] = &[("output", ()), ("masks", ()), ("sources", ()), ("files", ()), ("text", ())];
+
 /// One key and its words on each line. The build writes the same for the shipped rule modules.
 #[derive(Default)]
 pub struct Interest(Cow<'static, str>);
@@ -24,6 +27,7 @@ impl Interest {
             "files" => check_files(value)?,
             _ if words.is_empty() => return Err(Diagnostic::new(format!("`{key}` is empty"))),
             "effects" => words.iter().try_for_each(|word| choose("effect", word, Effect::ALL).map(drop))?,
+            "secrets" => words.iter().try_for_each(|word| choose("sign of secrets", word, SIGNS))?,
             _ => words.iter().try_for_each(|word| check_program(word))?,
         }
         *self.0.to_mut() += &format!("{key} {}\n", words.join(" "));
@@ -37,6 +41,15 @@ impl Interest {
 
     pub fn has(&self, key: &'static str) -> bool {
         self.lines(key).next().is_some()
+    }
+
+    pub fn has_word(&self, key: &'static str, word: &str) -> bool {
+        self.lines(key).flat_map(str::split_ascii_whitespace).any(|own| own.eq_ignore_ascii_case(word))
+    }
+
+    /// Whether it asks for some targets and not for others.
+    pub fn chooses_targets(&self) -> bool {
+        self.has("files") || self.has_word("secrets", "files") || self.has_word("secrets", "text")
     }
 
     /// The test for commands that `programs` or `effects` asks for, or might, as a word is not known.

@@ -6,7 +6,7 @@ use crate::model::Kind;
 
 const KEYS: &[&str] = &[
     "id", "tier", "on", "programs", "effects", "files", "modules", "on_error", "timeout", "order", "example",
-    "setting", "rule", "match", "unless", "async", "command", "adopted",
+    "setting", "rule", "match", "unless", "async", "command", "adopted", "secrets",
 ];
 
 /// A shebang, comments and blank lines, each with its line end.
@@ -65,7 +65,17 @@ pub fn entry(comment: &str) -> Option<(&'static str, &str, &str)> {
     let is_sentence = written != *key
         && matches!(
             *key,
-            "example" | "rule" | "setting" | "files" | "modules" | "match" | "unless" | "async" | "command" | "adopted"
+            "secrets"
+                | "example"
+                | "rule"
+                | "setting"
+                | "files"
+                | "modules"
+                | "match"
+                | "unless"
+                | "async"
+                | "command"
+                | "adopted"
         );
     (!is_sentence).then(|| (*key, written, value.trim()))
 }

@@ -1,0 +1,96 @@
+//! What one event has to do with secrets. The header key `secrets` asks, so that most events parse no script.
+
+use super::{Call, Site, Target};
+use crate::base::paths;
+use crate::catalog::Script;
+use crate::model::Replacement;
+use crate::secrets::{self, Care, FileKind, Keeper, Masker, Scanner, looks, mask};
+use crate::shell::Action;
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+/// How much of a command or path is searched for the names of variables and files.
+const SUBJECT_BYTES: usize = 4096;
+
+#[derive(Default)]
+struct Prepared {
+    scanner: OnceCell<Rc<Scanner>>,
+    masker: OnceCell<Rc<Masker>>,
+}
+
+impl Site {
+    /// Whether a hook that passes `test` is switched on in this profile.
+    pub fn runs_a_hook(&self, test: impl Fn(&Script) -> bool) -> bool {
+        let mut hooks = self.catalog.hooks.iter().filter(|hook| test(hook));
+        hooks.any(|hook| self.catalog.switched_off(hook, false).or_else(|| self.gates.skip_hook(hook)).is_none())
+    }
+
+    pub fn keeper(&self) -> Keeper<'_> {
+        let Self { world, store, effects, withheld, catalog, .. } = self;
+        Keeper { world, store, effects, withheld, user_dir: catalog.library.user_dir.as_deref() }
+    }
+}
+
+impl Call {
+    pub fn scanner(&self) -> Rc<Scanner> {
+        self.shared::<Prepared>().scanner.get_or_init(|| secrets::scanner_or_shipped(self.site.keeper())).clone()
+    }
+
+    /// Knows the values that may turn up in this call's output.
+    pub fn masker(&self) -> Rc<Masker> {
+        self.shared::<Prepared>().masker.get_or_init(|| self.new_masker().into()).clone()
+    }
+
+    /// The same, from the files as they are watched by now.
+    pub fn new_masker(&self) -> Masker {
+        let (event, output) = (&self.event, self.event.tool_response());
+        let subject = event.command().or(event.file_path()).unwrap_or_default();
+        let subject = &subject[..subject.floor_char_boundary(SUBJECT_BYTES)];
+        let may_hold_key = output.is_null() || mask::any_text("", output, &mut |_, text| looks::has_key_like_run(text));
+        let mut masker = self.site.keeper().masker(self.scanner(), self.cwd(), subject, may_hold_key);
+        // A few lines from the middle of a key can only be told by the file that they are from.
+        if let Some(path) = event.file_path().filter(|_| may_hold_key && !event.is_edit()) {
+            masker.known.add_file(&masker.scanner, &self.resolve(path), FileKind::Ordinary, subject);
+        }
+        masker
+    }
+
+    pub fn output_has_secret(&self) -> bool {
+        let mut has_secret =
+            |key: &str, text: &str| text.len() >= 4 && !self.masker().find(key, text, Care::Output).is_empty();
+        mask::any_text("", self.event.tool_response(), &mut has_secret)
+    }
+
+    pub fn input_has_mask(&self) -> bool {
+        mask::any_text("", self.event.tool_input(), &mut |_, text| mask::masks_in(text).next().is_some())
+    }
+
+    /// When this call's output is masked. That takes an agent that allows it, and a hook that does it.
+    pub fn masking(&self) -> Replacement {
+        let is_on = self.site.runs_a_hook(|hook| hook.header.interest.has_word("secrets", "output"));
+        if is_on { self.agent().replaces_output(&self.event) } else { Replacement::Never }
+    }
+
+    /// What the target's name says of it.
+    pub fn file_kind(&self, target: &Target) -> FileKind {
+        let name = (!target.fact.glob).then(|| paths::file_name(&target.fact.path));
+        self.scanner().lists.kind_by(name, target.matcher(self, true))
+    }
+
+    /// Whether the target has the name of a secret file, and more is done with it than to load it.
+    pub fn is_secret_file(&self, target: &Target) -> bool {
+        !matches!(target.fact.action, Action::Load | Action::Permissions)
+            && self.file_kind(target) != FileKind::Ordinary
+    }
+
+    /// Whether the text that is written to the target holds a value in a known format.
+    pub fn writes_credential(&self, target: &Target) -> bool {
+        let holds = |text: &str| text.len() >= 8 && !self.scanner().scan(text).is_empty();
+        let holds = |text: &str| holds(text) || secrets::scanner(self.site.keeper()).is_err();
+        match &target.command {
+            _ if target.fact.action != Action::Write => false,
+            Some(_) => target.fact.content.as_ref().is_some_and(|content| holds(&content.text)),
+            None => self.event.new_texts().any(holds),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! The names, files and programs that have to do with secrets. `stdlib/secret-lists.txt` describes each list.
+
+use crate::base::{pattern, text};
+use crate::shell::Command;
+use std::cell::OnceCell;
+
+#[derive(Clone, Copy)]
+pub enum List {
+    PasswordNames,
+    SecretNames,
+    WeakNames,
+    PlainNames,
+    LocalHosts,
+    SettingsFiles,
+    KeyFiles,
+    PlainFiles,
+    SkippedFolders,
+    PrintsCredential,
+    PrintsEnvironment,
+    PrintsVariables,
+    PrintsSettings,
+    PrintsFile,
+    PrintsArguments,
+    Traces,
+    Archives,
+    KeepsLines,
+    ReadsEnvironment,
+}
+
+const HEADINGS: [&str; 19] = [
+    "password-names",
+    "secret-names",
+    "weak-names",
+    "plain-names",
+    "local-hosts",
+    "settings-files",
+    "key-files",
+    "plain-files",
+    "skipped-folders",
+    "prints-credential",
+    "prints-environment",
+    "prints-variables",
+    "prints-settings",
+    "prints-file",
+    "prints-arguments",
+    "traces",
+    "archives",
+    "keeps-lines",
+    "reads-environment",
+];
+
+/// The text below each heading, which is only taken apart when its list is needed.
+#[derive(Default)]
+pub struct Lists {
+    sections: [Vec<&'static str>; HEADINGS.len()],
+    words: [OnceCell<Vec<&'static str>>; HEADINGS.len()],
+}
+
+impl Lists {
+    /// `files` are valid.
+    pub(super) fn new(files: &[&'static str]) -> Self {
+        let mut lists = Self::default();
+        for file in files {
+            let brackets = memchr::memchr_iter(b'[', file.as_bytes());
+            let mut starts = brackets.filter(|at| *at == 0 || file.as_bytes()[at - 1] == b'\n').peekable();
+            while let Some(start) = starts.next() {
+                let section = &file[start..*starts.peek().unwrap_or(&file.len())];
+                let (heading, body) = section.split_once('\n').unwrap_or((section, ""));
+                position(heading).into_iter().for_each(|index| lists.sections[index].push(body));
+            }
+        }
+        lists
+    }
+
+    pub fn words(&self, list: List) -> &[&'static str] {
+        self.words[list as usize].get_or_init(|| {
+            let lines = self.sections[list as usize].iter().flat_map(|section| entries(section));
+            lines.flat_map(str::split_ascii_whitespace).collect()
+        })
+    }
+
+    /// Whether a glob of the list matches `text`, which is in lower case.
+    pub fn has_match(&self, list: List, text: &str) -> bool {
+        self.words(list).iter().any(|glob| fast_glob::glob_match(glob, text))
+    }
+
+    /// The lines that may be about this command's program.
+    pub fn lines_for(&self, list: List, command: &Command) -> impl Iterator<Item = &'static str> {
+        let sections = self.sections[list as usize].iter();
+        sections.filter(|section| section.contains(command.name())).flat_map(|section| entries(section))
+    }
+
+    /// Whether one of the list's lines, as a command pattern, fits.
+    pub fn has_command(&self, list: List, command: &Command) -> bool {
+        self.lines_for(list, command).any(|pattern| command.matches(pattern))
+    }
+}
+
+fn entries(section: &str) -> impl Iterator<Item = &str> {
+    section.split('\n').map(str::trim_ascii).filter(|line| !line.is_empty() && !line.starts_with('#'))
+}
+
+fn position(heading: &str) -> Option<usize> {
+    let name = heading.trim_ascii().strip_prefix('[')?.strip_suffix(']')?.trim_ascii();
+    HEADINGS.iter().position(|known| known.eq_ignore_ascii_case(name))
+}
+
+/// Checks a user's file, and gives it as `Lists` takes it. The error starts with the line number.
+pub(super) fn checked(file: &str) -> Result<String, String> {
+    let (mut list, mut clean) = (None, String::new());
+    for (line, number) in file.lines().map(str::trim).zip(1..).filter(|(line, _)| entries(line).next().is_some()) {
+        let failed = |cause: String| format!("{number}: {cause}");
+        if line.starts_with('[') {
+            let hint = || text::suggest_choice(line.trim_matches(['[', ']']), HEADINGS);
+            list = Some(position(line).ok_or_else(|| failed(format!("there is no list `{line}`; {}", hint())))?);
+        }
+        let list = list.ok_or_else(|| failed("a heading such as `[secret-names]` must come first".to_owned()))?;
+        if list <= List::SkippedFolders as usize {
+            line.split_whitespace().try_for_each(|glob| pattern::checked_glob(glob).map(drop)).map_err(failed)?;
+            clean += &line.to_lowercase();
+        } else {
+            clean += line;
+        }
+        clean.push('\n');
+    }
+    Ok(clean)
+}

@@ -1,0 +1,31 @@
+//! The variables whose values a piece of shell text puts in its words.
+
+/// So many characters of a secret tell which one it is, and no more.
+pub const HARMLESS_LENGTH: usize = 8;
+
+/// The names that `source` expands. A test such as `${NAME:+set}`, a length and a short slice show no value.
+pub fn expanded(source: &str) -> Vec<&str> {
+    let (mut names, mut quote, mut bytes) = (Vec::new(), None, source.bytes().enumerate());
+    while let Some((at, byte)) = bytes.next() {
+        match (byte, quote) {
+            (b'\'' | b'"', None) => quote = Some(byte),
+            (_, Some(open)) if byte == open => quote = None,
+            (_, Some(b'\'')) => {}
+            (b'\\', _) => _ = bytes.next(),
+            (b'$', _) => names.extend(shown_name(&source[at + 1..])),
+            _ => {}
+        }
+    }
+    names
+}
+
+fn shown_name(after_dollar: &str) -> Option<&str> {
+    let braced = after_dollar.strip_prefix('{');
+    let text = braced.unwrap_or(after_dollar);
+    let (name, rest) =
+        text.split_at(text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count());
+    let operation = braced.and_then(|_| rest[..rest.floor_char_boundary(16)].split('}').next()).unwrap_or_default();
+    let slice = operation.strip_prefix(":0:").or(operation.strip_prefix("::")).or(operation.strip_prefix(": -"));
+    let is_short = slice.and_then(|length| length.parse().ok()).is_some_and(|length: usize| length <= HARMLESS_LENGTH);
+    (!name.is_empty() && !is_short && !operation.trim_start_matches(':').starts_with('+')).then_some(name)
+}
