@@ -26,7 +26,7 @@ fn a_path_in_the_systems_own_spelling_is_recognised() {
     test.bash(&format!("rm -rf '{}'", test.home.display())).denied("wipe-home");
     test.bash(&format!("rm -rf '{}'", test.project.join("build").display())).silent();
     let hook = test.home.join(".claude").join("hooks").join("guard.rhai");
-    test.send_with(":write a", json!({ "tool_input": { "file_path": hook, "content": "" } })).asked("hook");
+    test.send_with(":write a", json!({ "tool_input": { "file_path": hook, "content": "" } })).denied("hook-tamper");
 }
 
 #[cfg(windows)]

@@ -71,7 +71,7 @@ fn an_event_that_never_arrives_is_refused_before_the_clients_deadline() {
 #[test]
 fn a_stack_overflow_still_gives_a_reply() {
     let nesting =
-        "//! timeout: 60\nlet a = []; for i in 0..1000000 { let b = []; b.push(take(a)); a = take(b); } a = ();";
+        "//! timeout: 60\nlet a = []; for i in 0..200000 { let b = []; b.push(take(a)); a = take(b); } a = ();";
     Test::new().hook(nesting).bash("ls").asked("it overflowed the stack");
 }
 
@@ -105,7 +105,7 @@ fn the_children_of_a_program_end_with_it() {
 #[test]
 fn parallel_sessions_lose_no_update_of_state_and_no_line_of_the_log() {
     let script = r#"//! timeout: 30
-        deny(`${state_update("user", "count", |count| (count ?? 0) + 1)}.`);"#;
+        deny(`${state_update("project", "count", |count| (count ?? 0) + 1)}.`);"#;
     let test = Test::new().hook(script);
     std::thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(|| test.bash("ls").denied(".")))));
     test.bash("ls").denied("] 5.");

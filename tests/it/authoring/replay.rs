@@ -115,7 +115,8 @@ fn a_subagents_call_in_a_progress_line_counts_once() {
         let data = json!({ "type": "agent_progress", "agentId": subagent, "message": message });
         format!("{}\n", json!({ "type": "progress", "sessionId": "one", "cwd": "/srv/shop", "data": data }))
     };
-    let test = Test::with_mine(RULES).file("past/one.jsonl", [progress("a1", "npm ci"), progress("a2", "make")].concat());
+    let test =
+        Test::with_mine(RULES).file("past/one.jsonl", [progress("a1", "npm ci"), progress("a2", "make")].concat());
     test.rhook(&["replay", "past"]).shows("2 tool calls in 1 transcript: 1 deny, 1 ask").shows("in /srv/shop");
     test.write("past/one/subagents/agent-a2.jsonl", call("make", "/srv/shop"));
     test.rhook(&["replay", "past"]).shows("2 tool calls in 2 transcripts: 1 deny, 1 ask");
