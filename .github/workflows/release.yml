@@ -1,26 +1,32 @@
-# A tag such as v0.1.0 becomes a draft release with an archive and a checksum for each platform.
+# A tag such as v0.1.0 becomes a draft release that holds all that packaging/assemble makes.
+# Publishing the draft is a person's step. It then moves the `plugin` branch; the npm package is among its files.
 name: release
 
 on:
   push:
     tags: ["v[0-9]+.[0-9]+.[0-9]+"]
+  release:
+    types: [published]
 
 permissions:
   contents: read
 
 jobs:
   build:
+    if: github.event_name == 'push'
     strategy:
       matrix:
         # Each is built on its own platform, so that it can be checked and Linux links statically.
         include:
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
-          - { runner: macos-15, target: aarch64-apple-darwin }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin }
+          - { runner: ubuntu-24.04, platform: linux-x64 }
+          - { runner: ubuntu-24.04-arm, platform: linux-arm64 }
+          - { runner: macos-15, platform: darwin-arm64 }
+          - { runner: macos-15-intel, platform: darwin-x64 }
+          - { runner: windows-2025, platform: win32-x64, suffix: .exe, flags: -Ctarget-feature=+crt-static }
     runs-on: ${{ matrix.runner }}
+    defaults: { run: { shell: bash } }
     env:
-      NAME: rhook-${{ github.ref_name }}-${{ matrix.target }}
+      RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -31,29 +37,45 @@ jobs:
         run: |
           test "$(target/release/rhook --version)" = "rhook ${GITHUB_REF_NAME#v}"
           target/release/rhook test --shipped
-      - name: Pack
-        run: |
-          mkdir "$NAME"
-          cp -R target/release/rhook README.md LICENSE* docs "$NAME"
-          tar -czf "$NAME.tar.gz" "$NAME"
-          shasum -a 256 "$NAME.tar.gz" > "$NAME.tar.gz.sha256"
+      - if: runner.os == 'Linux'
+        run: file target/release/rhook | grep 'statically linked'
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ env.NAME }}
-          path: ${{ env.NAME }}.tar.gz*
+          name: ${{ matrix.platform }}
+          path: target/release/rhook${{ matrix.suffix }}
           if-no-files-found: error
 
-  publish:
+  draft:
     needs: build
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v5
         with:
-          merge-multiple: true
-      - run: sha256sum --check ./*.sha256
-      - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes ./*.tar.gz ./*.sha256
+          path: binaries
+      - run: |
+          packaging/assemble binaries out "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+          git -C out/marketplace bundle create ../plugin.bundle plugin
+          rm -rf out/marketplace
+          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes out/*
         env:
           GH_TOKEN: ${{ github.token }}
-          GH_REPO: ${{ github.repository }}
+
+  plugin:
+    if: github.event_name == 'release'
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v5
+      # The branch holds one commit, so that old binaries do not pile up in clones.
+      - run: |
+          gh release download "$GITHUB_REF_NAME" --pattern plugin.bundle
+          git fetch plugin.bundle plugin
+          git push --force origin FETCH_HEAD:refs/heads/plugin
+        env:
+          GH_TOKEN: ${{ github.token }}

@@ -1,0 +1,50 @@
+//! The path by which handlers name rhook. It must outlive upgrades, as a missing binary refuses every call.
+
+use crate::base::paths::{self, NormalPath};
+use crate::env::world::World;
+use crate::sys::{files, process};
+use anyhow::{Context, Result};
+
+fn running() -> Result<NormalPath> {
+    let binary = std::env::current_exe().context("cannot find rhook's own binary")?;
+    binary.to_str().map(paths::normalize).with_context(|| format!("{binary:?} is not UTF-8"))
+}
+
+/// npm, npx and plugin managers move and delete their folders without notice.
+fn is_fleeting(binary: &str) -> bool {
+    ["/node_modules/", "/plugins/cache/"].iter().any(|folder| binary.contains(folder))
+}
+
+/// The npm package and a project's handlers know this place too.
+fn copy_path(world: &World) -> NormalPath {
+    world.home.join(&format!(".local/share/rhook/rhook{}", std::env::consts::EXE_SUFFIX))
+}
+
+/// The path to write into settings. Call [`keep_copy`] before saving them.
+pub fn lasting_path(world: &World) -> Result<NormalPath> {
+    let binary = running()?;
+    if is_fleeting(&binary) {
+        return Ok(copy_path(world));
+    }
+    // A package manager's link outlives the versioned file behind it.
+    let link = world.var("PATH").and_then(|search_path| process::find("rhook", &search_path));
+    Ok(link.filter(|link| files::real_path(link) == files::real_path(&binary)).unwrap_or(binary))
+}
+
+/// Puts this binary at its lasting path, if it runs from a fleeting one.
+pub fn keep_copy(world: &World) -> Result<()> {
+    let (binary, copy) = (running()?, copy_path(world));
+    if !is_fleeting(&binary) {
+        return Ok(());
+    }
+    let copied = || -> std::io::Result<()> {
+        let dir = paths::parent(&copy).unwrap_or_default();
+        std::fs::create_dir_all(dir)?;
+        // A hook may start at any moment, and must find the old binary or the new.
+        let aside = tempfile::NamedTempFile::new_in(dir)?.into_temp_path();
+        std::fs::copy(&binary, &aside)?;
+        std::fs::OpenOptions::new().write(true).open(&aside)?.sync_all()?;
+        Ok(aside.persist(&copy)?)
+    };
+    copied().with_context(|| format!("cannot copy rhook to {copy}"))
+}
