@@ -1,4 +1,5 @@
 //! Embeds `scripts/` and `stdlib/`, and chooses how the binary is linked.
+#![allow(clippy::print_stdout)]
 
 mod embed;
 mod link;

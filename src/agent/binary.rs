@@ -16,7 +16,7 @@ fn is_fleeting(binary: &str) -> bool {
 }
 
 /// The npm package and a project's handlers know this place too.
-fn copy_path(world: &World) -> NormalPath {
+pub fn copy_path(world: &World) -> NormalPath {
     world.home.join(&format!(".local/share/rhook/rhook{}", std::env::consts::EXE_SUFFIX))
 }
 
@@ -33,18 +33,20 @@ pub fn lasting_path(world: &World) -> Result<NormalPath> {
 
 /// Puts this binary at its lasting path, if it runs from a fleeting one.
 pub fn keep_copy(world: &World) -> Result<()> {
-    let (binary, copy) = (running()?, copy_path(world));
-    if !is_fleeting(&binary) {
-        return Ok(());
-    }
+    if is_fleeting(&running()?) { copy_to(&copy_path(world)) } else { Ok(()) }
+}
+
+pub fn copy_to(copy: &str) -> Result<()> {
+    let binary = running()?;
     let copied = || -> std::io::Result<()> {
-        let dir = paths::parent(&copy).unwrap_or_default();
+        let dir = paths::parent(copy).unwrap_or_default();
         std::fs::create_dir_all(dir)?;
         // A hook may start at any moment, and must find the old binary or the new.
         let aside = tempfile::NamedTempFile::new_in(dir)?.into_temp_path();
         std::fs::copy(&binary, &aside)?;
         std::fs::OpenOptions::new().write(true).open(&aside)?.sync_all()?;
-        Ok(aside.persist(&copy)?)
+        files::make_executable(&aside.to_string_lossy())?;
+        Ok(aside.persist(copy)?)
     };
     copied().with_context(|| format!("cannot copy rhook to {copy}"))
 }

@@ -7,6 +7,7 @@
 mod driver;
 mod guards;
 mod install;
+mod packaging;
 mod packs;
 mod runner;
 #[allow(dead_code)]

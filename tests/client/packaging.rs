@@ -32,7 +32,8 @@ static RELEASES: LazyLock<PathBuf> = LazyLock::new(|| {
 fn newcomer() -> Test {
     let test = Test::new().user_hook("marker", GUARD);
     let inherited = std::env::var("PATH").unwrap();
-    let dirs = inherited.split(':').filter(|dir| !["cargo", "rhook"].iter().any(|name| Path::new(dir).join(name).exists()));
+    let dirs =
+        inherited.split(':').filter(|dir| !["cargo", "rhook"].iter().any(|name| Path::new(dir).join(name).exists()));
     let path = format!("{}:{}", test.path("~/npm/bin").display(), dirs.collect::<Vec<_>>().join(":"));
     let (prefix, client) = (test.path("~/npm"), client());
     test.env("PATH", &path)
@@ -131,7 +132,8 @@ fn publish_plugin(test: &Test, plugin: &str) {
 #[ignore = "needs the real client"]
 fn the_plugin_guards_once_through_an_upgrade_and_beside_an_install() {
     let (test, link) = (newcomer(), "~/.claude/plugins/data/rhook-rhook/rhook");
-    test.typed(&format!("$CLAUDE plugin validate {CHECKOUT} && $CLAUDE plugin validate {CHECKOUT}/packaging/plugin")).success();
+    test.typed(&format!("$CLAUDE plugin validate {CHECKOUT} && $CLAUDE plugin validate {CHECKOUT}/packaging/plugin"))
+        .success();
     install_plugin(&test, "$RELEASES/1.0.0/marketplace/packaging/plugin");
     test.assert_guarded(true);
     publish_plugin(&test, "$RELEASES/1.0.1/marketplace/packaging/plugin");

@@ -2,13 +2,14 @@
 //! what happens where it is missing.
 
 use super::scope::find_program;
+use crate::agent::binary;
 use crate::base::text::shell_quote;
 use crate::env::world::World;
 use serde_json::{Value, json};
 
-/// The copy that `install` makes of a binary from npm, or else the one on `PATH`.
-const FIND_AND_RUN: &str =
-    r#"r=~/.local/share/rhook/rhook; [ -x "$r" ] || r=rhook; command -v "$r" >/dev/null && exec "$r" run --project;"#;
+/// The copy that `install` makes of a binary from npm, the plugin's binary, or else the one on `PATH`.
+const FIND_AND_RUN: &str = "for r in ~/.local/share/rhook/rhook ~/.claude/plugins/data/rhook-rhook/rhook rhook; \
+    do command -v \"$r\" >/dev/null && exec \"$r\" run --project; done;";
 
 const HOW_TO_GET: &str = "To get it, follow the README of rhook (the crate rhook-cli), then run `rhook install`, \
     and `rhook trust` in this project.";
@@ -60,5 +61,6 @@ fn refuses(line: &str) -> bool {
 
 /// The binary that a project's handler would start on this machine.
 pub(super) fn program(world: &World) -> String {
-    find_program(world, &world.home.join(".local/share/rhook/rhook")).map_or("rhook".into(), String::from)
+    let places = [binary::copy_path(world), world.home.join(".claude/plugins/data/rhook-rhook/rhook")];
+    places.iter().find_map(|place| find_program(world, place)).map_or("rhook".into(), String::from)
 }

@@ -155,6 +155,9 @@ impl Plan {
             }
             return Ok(());
         }
+        if scope != Scope::Managed {
+            crate::agent::binary::keep_copy(world)?;
+        }
         // The record goes first: after a kill it still says how to undo the edit, or that it is due.
         if self.old_record.as_ref() != Some(&self.record) {
             InstallRecord::store(world, scope, Some(&self.record))?;

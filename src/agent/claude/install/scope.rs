@@ -5,7 +5,7 @@ use crate::base::paths::NormalPath;
 use crate::catalog::{self, CONFIG_FILE, Catalog, Extent, Origin, Script};
 use crate::env::world::{POLICY_FOLDER, World};
 use crate::sys::{files, process};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -89,11 +89,7 @@ impl Scope {
         if self == Self::Project {
             return Ok("rhook".to_owned());
         }
-        let binary = std::env::current_exe().context("cannot find rhook's own binary")?;
-        let binary = binary.to_str().with_context(|| format!("{binary:?} is not UTF-8"))?;
-        // A package manager's link outlives the versioned file behind it.
-        let link = find_program(world, "rhook").filter(|link| files::real_path(link) == files::real_path(binary));
-        Ok(link.map_or_else(|| binary.to_owned(), String::from))
+        Ok(crate::agent::binary::lasting_path(world)?.into())
     }
 
     /// A command of rhook's for this scope, as in `rhook install --project`.
