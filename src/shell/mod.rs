@@ -16,7 +16,9 @@ mod programs;
 mod rename;
 mod syntax;
 mod target;
+mod traits;
 mod walk;
+mod wildcard;
 mod word;
 
 use std::rc::Rc;

@@ -1,7 +1,7 @@
 //! Splits arguments into options and operands, as the program's facts describe them.
 
-use super::pattern::fits;
 use super::programs::{AddedFacts, Entry, Trait, Verb};
+use super::wildcard::fits;
 use super::word::Word;
 
 /// One option as it was given.

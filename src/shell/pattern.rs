@@ -1,6 +1,7 @@
 //! Command patterns, such as `git reset --hard` and `docker|podman volume rm|prune`.
 
 use super::command::Command;
+use super::wildcard::fits;
 
 impl Command {
     /// Whether the command fits `pattern`: the program, then its first operands in order, then options
@@ -42,16 +43,4 @@ impl Command {
             (next..=last_start).find(fits_at).map(|start| next = start + run.len()).is_some()
         })
     }
-}
-
-pub(super) fn fits(pattern: &str, text: &str) -> bool {
-    pattern.split('|').any(|choice| wildcard_match(choice, text))
-}
-
-/// Whether `text` is `pattern`, in which `*` stands for any text.
-pub(super) fn wildcard_match(pattern: &str, text: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, tail) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(head).and_then(|text| text.strip_suffix(tail));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
 }

@@ -6,10 +6,12 @@ mod launch;
 mod network;
 mod output;
 mod program;
+mod starts;
 mod targets;
 
-pub use launch::{Launch, Place, Run, launches};
+pub use launch::{Launch, Place, Run};
 pub use network::note_network;
 pub use output::{UNSEEN, output, printf, product};
 pub use program::{on_path, program_text};
+pub use starts::launches;
 pub use targets::{action, is_stream, reading, targets};

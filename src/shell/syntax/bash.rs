@@ -5,26 +5,23 @@ use std::sync::Arc;
 use rable::ast::{ListItem, ListOperator};
 use rable::{Node as Parsed, NodeKind as Kind};
 
+use super::outline::Outline;
 use super::tree::{Connector, Heredoc, Node, Redirection, Simple};
 use crate::shell::{MAX_NESTING, Problem};
 
-pub struct Converter {
-    /// Where the lines end. The parser counts characters.
-    line_ends: Vec<usize>,
+struct Converter<'o, 'a> {
+    outline: &'o mut Outline<'a>,
     depth: usize,
-    pub problem: Option<Problem>,
+    problem: Option<Problem>,
 }
 
-impl Converter {
-    pub fn new(text: &str) -> Self {
-        let line_ends = text.chars().enumerate().filter(|(_, c)| *c == '\n').map(|(at, _)| at).collect();
-        Self { line_ends, depth: 0, problem: None }
-    }
+pub fn convert(lines: Vec<Parsed>, outline: &mut Outline) -> (Node, Option<Problem>) {
+    let mut converter = Converter { outline, depth: 0, problem: None };
+    let tree = converter.list(lines.into_iter().map(|command| ListItem { command, operator: None }).collect());
+    (tree, converter.problem)
+}
 
-    pub fn script(&mut self, lines: Vec<Parsed>) -> Node {
-        self.list(lines.into_iter().map(|command| ListItem { command, operator: None }).collect())
-    }
-
+impl Converter<'_, '_> {
     /// The parser nests the commands of a list to the left.
     fn list(&mut self, items: Vec<ListItem>) -> Node {
         let (mut pending, mut steps) = (Vec::from_iter(items.into_iter().rev()), Vec::new());
@@ -51,7 +48,7 @@ impl Converter {
                 assignments: self.words(assignments),
                 words: self.words(words),
                 redirections: self.redirections(redirects),
-                line: 1 + self.line_ends.partition_point(|end| *end < parsed.span.start),
+                line: self.outline.line(parsed.span.start),
             }),
             Kind::List { items } => self.list(items),
             Kind::Pipeline { commands, .. } => Node::Pipeline(commands.into_iter().map(|it| self.node(it)).collect()),
@@ -141,8 +138,12 @@ impl Converter {
         let convert = |parsed: Parsed| {
             let (fd, operator, word, heredoc) = match parsed.kind {
                 Kind::Redirect { op, target, fd, .. } => (fd, op, self.word(*target), None),
-                Kind::HereDoc { delimiter, content, quoted, fd, .. } => {
-                    (fd, "<<".to_owned(), delimiter, Some(Heredoc { body: content, expands: !quoted }))
+                Kind::HereDoc { delimiter, content, quoted, fd, strip_tabs, .. } => {
+                    let mut body = self.outline.restore(content, true);
+                    if strip_tabs {
+                        body = body.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect();
+                    }
+                    (fd, "<<".to_owned(), delimiter, Some(Heredoc { body, expands: !quoted }))
                 }
                 _ => return None,
             };
@@ -163,7 +164,9 @@ impl Converter {
 
     fn word(&mut self, parsed: Parsed) -> String {
         match parsed.kind {
-            Kind::Word { value, .. } | Kind::CondTerm { value, .. } | Kind::WordLiteral { value } => value,
+            Kind::Word { value, .. } | Kind::CondTerm { value, .. } | Kind::WordLiteral { value } => {
+                self.outline.restore(value, false)
+            }
             _ => String::new(),
         }
     }

@@ -1,8 +1,9 @@
 //! The quoted runs and expansions that one word is made of.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::{substitution_end, unescape};
+use super::escapes::unescape;
 use crate::shell::{MAX_NESTING, Problem};
 
 #[derive(Debug)]
@@ -39,6 +40,12 @@ pub struct Pieces<'a> {
     at: usize,
     quoting: Quoting,
     depth: usize,
+}
+
+/// A part of a script that the parser need not see.
+pub struct Span {
+    pub range: Range<usize>,
+    pub is_heredoc: bool,
 }
 
 type Scanned<'a> = Result<Piece<'a>, Problem>;
@@ -99,7 +106,7 @@ impl<'a> Pieces<'a> {
             [b'`', ..] => self.backticks(),
             [b'$', b'(', ..] => self.parenthesized(),
             [direction @ (b'<' | b'>'), b'(', ..] if !quoted => {
-                let length = self.closing(&rest[2..]).ok_or_else(|| unclosed("<("))?;
+                let length = self.closing(&rest[2..])?;
                 Ok(Piece::Process { script: self.take(2, length, 1), is_input: *direction == b'<' })
             }
             [b'$', b'[', ..] => {
@@ -153,28 +160,121 @@ impl<'a> Pieces<'a> {
 
     fn parenthesized(&mut self) -> Scanned<'a> {
         let body = &self.rest()[2..];
-        if let Some(end) = balanced_end(body, b'(', b')').filter(|end| body[*end..].starts_with("))")) {
+        if let Some(end) = arithmetic_end(body) {
             return Ok(Piece::Arithmetic(self.take(3, end - 1, 2)));
         }
-        let length = self.closing(body).ok_or_else(|| unclosed("$("))?;
+        let length = self.closing(body)?;
         Ok(Piece::Command { script: self.take(2, length, 1).into(), quoted: self.quoting != Quoting::None })
     }
 
-    /// Where the substitution that holds `body` closes. Counting parentheses is enough unless it has a comment,
-    /// a heredoc or a `case`.
-    fn closing(&self, body: &str) -> Option<usize> {
+    /// Where the substitution that holds `body` closes.
+    fn closing(&self, body: &str) -> Result<usize, Problem> {
+        if self.depth >= MAX_NESTING {
+            return Err(Problem::too_deep());
+        }
         let mut inside = Pieces { depth: self.depth + 1, ..Pieces::new(body, Quoting::None) };
-        let mut open = 0;
-        while inside.depth < MAX_NESTING && !inside.rest().starts_with("<<") {
-            match inside.next() {
-                Some(Ok(Piece::Bare(text))) if text.contains('#') || text.contains("case") => break,
-                Some(Ok(Piece::Bare(")"))) if open == 0 => return Some(inside.at - 1),
-                Some(Ok(Piece::Bare(text))) => open += text.matches('(').count() as isize - isize::from(text == ")"),
-                Some(Ok(_)) => {}
-                Some(Err(_)) | None => break,
+        inside.skip_commands(None)?;
+        if inside.rest().is_empty() { Err(unclosed("$(")) } else { Ok(inside.at) }
+    }
+
+    /// Goes on to the `)` that ends a substitution. With `spans` it goes to the end, and notes what it passes.
+    pub fn skip_commands(&mut self, mut spans: Option<&mut Vec<Span>>) -> Result<(), Problem> {
+        // For each parenthesis or `case` that is open, whether it is a `case`.
+        let (mut open, mut heredocs, mut starts_command) = (Vec::new(), Vec::new(), true);
+        while let Some(&byte) = self.rest().as_bytes().first() {
+            let rest = self.rest();
+            let is_process = rest.starts_with("<(") || rest.starts_with(">(");
+            match byte {
+                b' ' | b'\t' => self.at += 1,
+                b'#' => self.at += rest.find('\n').unwrap_or(rest.len()),
+                b'\\' if rest.starts_with("\\\n") => self.at += 2,
+                b'(' if open.len() < MAX_NESTING
+                    && let Some(end) = arithmetic_end(&rest[1..]) =>
+                {
+                    self.at += end + 3
+                }
+                b')' if open.is_empty() && spans.is_none() => break,
+                b'\n' | b';' | b'&' | b'|' | b'(' | b')' => {
+                    (self.at, starts_command) = (self.at + 1, true);
+                    open.extend((byte == b'(').then_some(false));
+                    open.pop_if(|is_case| byte == b')' && !*is_case);
+                    for (word, strips_tabs) in heredocs.drain(..if byte == b'\n' { heredocs.len() } else { 0 }) {
+                        let range = self.skip_heredoc(word, strips_tabs, spans.is_none());
+                        spans.iter_mut().for_each(|spans| spans.push(Span { range: range.clone(), is_heredoc: true }));
+                    }
+                }
+                b'<' if rest.starts_with("<<<") => self.at += 3,
+                b'<' if let Some(after) = rest.strip_prefix("<<") => {
+                    self.at +=
+                        rest.len() - after.strip_prefix('-').unwrap_or(after).trim_start_matches([' ', '\t']).len();
+                    heredocs.push((self.skip_word(None)?, after.starts_with('-')));
+                }
+                b'<' | b'>' if !is_process => self.at += 1,
+                _ => {
+                    let word = self.skip_word(spans.as_deref_mut())?;
+                    open.extend((starts_command && word == "case").then_some(true));
+                    open.pop_if(|is_case| *is_case && starts_command && word == "esac");
+                    let leads =
+                        matches!(word, "if" | "then" | "else" | "elif" | "do" | "while" | "until" | "!" | "time");
+                    starts_command =
+                        starts_command && leads || word == "{" || word == "in" && open.last() == Some(&true);
+                }
             }
         }
-        substitution_end(body)
+        Ok(())
+    }
+
+    fn skip_word(&mut self, mut spans: Option<&mut Vec<Span>>) -> Result<&'a str, Problem> {
+        let start = self.at;
+        loop {
+            let is_special = |byte: &u8| b" \t\n;&|()<>\\$`\"'".contains(byte);
+            if self.quoting == Quoting::None {
+                self.at += self.rest().bytes().position(|byte| is_special(&byte)).unwrap_or(self.rest().len());
+                if !matches!(self.rest().as_bytes(), [b'\\' | b'$' | b'`' | b'"' | b'\'', ..] | [b'<' | b'>', b'(', ..])
+                {
+                    return Ok(&self.text[start..self.at]);
+                }
+            }
+            let from = self.at;
+            match self.next().ok_or_else(|| unclosed("\""))?? {
+                // A `$` that starts nothing is only a letter.
+                Piece::Bare(text) if !text.is_empty() => self.at = from + 1,
+                Piece::Bare(_) | Piece::Quoted(_) => {}
+                _ if self.text.as_bytes()[from + 2..self.at].iter().any(|byte| b"({\n".contains(byte)) => {
+                    spans.iter_mut().for_each(|spans| spans.push(Span { range: from..self.at, is_heredoc: false }));
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Passes the lines up to the one that is the delimiter `word`, and says where they are.
+    fn skip_heredoc(&mut self, word: &str, strips_tabs: bool, is_in_substitution: bool) -> Range<usize> {
+        let unquoted = |piece| match piece {
+            Ok(Piece::Quoted(text)) => Some(text),
+            Ok(Piece::Bare(text)) => Some(text.into()),
+            _ => None,
+        };
+        let delimiter = Pieces::new(word, Quoting::None).map(unquoted).collect::<Option<String>>();
+        let delimiter = delimiter.unwrap_or_else(|| word.replace(['"', '\''], ""));
+        let (start, mut is_continued) = (self.at, false);
+        for line in self.rest().split_inclusive('\n') {
+            let text = line.strip_suffix('\n').unwrap_or(line);
+            let end = self.at;
+            match if strips_tabs { text.trim_start_matches('\t') } else { text }.strip_prefix(&*delimiter) {
+                Some("") if !is_continued => self.at += line.len(),
+                Some(after) if is_in_substitution && after.trim_start().starts_with(')') => {
+                    self.at += text.len() - after.len()
+                }
+                _ => {
+                    is_continued = delimiter == word && (text.len() - text.trim_end_matches('\\').len()) % 2 == 1;
+                    self.at += line.len();
+                    continue;
+                }
+            }
+            return start..end;
+        }
+        start..self.at
     }
 
     fn braced(&mut self) -> Scanned<'a> {
@@ -210,6 +310,11 @@ pub fn unescaped_position(text: &str, wanted: u8) -> Option<usize> {
         is_escaped = byte == b'\\' && !is_escaped;
         found
     })
+}
+
+/// Where the `))` is, if `text` is what follows the first `(` of `((...))`.
+fn arithmetic_end(text: &str) -> Option<usize> {
+    balanced_end(text, b'(', b')').filter(|end| text[*end..].starts_with("))"))
 }
 
 /// Where the bracket that starts `text` closes.

@@ -33,7 +33,6 @@ struct Walker<'a> {
     facts: AddedFacts<'a>,
     commands: Vec<Command>,
     problem: Option<Problem>,
-    rereads_left: usize,
     scope: ShellState,
     functions: BTreeMap<String, Arc<Node>>,
     aliases: BTreeMap<String, String>,
@@ -89,7 +88,6 @@ pub fn run(text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<C
         facts,
         commands: Vec::new(),
         problem: None,
-        rereads_left: syntax::MAX_REREAD_BYTES,
         scope: ShellState::default(),
         functions: BTreeMap::new(),
         aliases: BTreeMap::new(),
@@ -124,7 +122,7 @@ impl Walker<'_> {
         if !self.spend(text.len() * 4) {
             return;
         }
-        let (tree, problem) = syntax::parse(text, &mut self.rereads_left);
+        let (tree, problem) = syntax::parse(text);
         self.until_exit(|walker| walker.node(&tree));
         if let Some(problem) = problem {
             self.report(problem);

@@ -2,8 +2,8 @@
 
 use super::Walker;
 use crate::base::paths;
-use crate::shell::pattern::wildcard_match;
 use crate::shell::syntax::pieces::{Quoting, name_length};
+use crate::shell::wildcard::wildcard_match;
 use crate::shell::word::{SOME_NAME, Word};
 
 /// Trimming tries every cut, so longer values count as unknown.

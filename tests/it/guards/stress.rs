@@ -63,9 +63,12 @@ fn nesting_is_followed_up_to_the_limit_and_refused_past_it() {
 }
 
 #[test]
-fn much_text_in_deep_substitutions_is_refused() {
-    let level = format!("echo {}$(", "word ".repeat(40));
-    Test::new().bash(&format!("{}ls{}", level.repeat(60), ")".repeat(60))).denied("deeply nested substitutions");
+fn much_text_in_deep_substitutions_is_read() {
+    for (open, close) in [("$(", ")"), ("\"$(case a in a) echo ", " # )\n;; esac)\""), ("${a:-$(", ")}")] {
+        let level = format!("echo {}{open}", "word ".repeat(100));
+        let nested = |inner| format!("{}$({inner}){}", level.repeat(25), close.repeat(25));
+        Test::new().bash(&nested("rm -rf ~").replace("$($(", "$(echo $(")).denied("wipe-home");
+    }
     let typed = format!("tmux send-keys '{}ls{}' Enter", "echo $(".repeat(70), ")".repeat(70));
     Test::new().bash(&typed).denied("64 levels");
 }
