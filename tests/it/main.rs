@@ -13,6 +13,7 @@ mod lapses;
 mod layers;
 mod packs;
 mod program_facts;
+mod programs;
 mod protocol;
 mod reference;
 mod rules;
