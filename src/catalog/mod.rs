@@ -17,7 +17,7 @@ pub use folder::is_hook_file;
 pub use gating::{Gates, PROFILES, Profile, Skip};
 pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
-pub use program::{Launch, is_program};
+pub use program::{Launch, is_program, is_source};
 pub use program_facts::{FACTS_FILE, FactsFile, ProgramFacts};
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, Script};
@@ -80,7 +80,7 @@ impl Catalog {
             catalog.project_config = std::mem::take(&mut catalog.pending_config);
         }
         catalog.library.project_dir = trusted().find_map(Folder::stdlib);
-        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths).filter(|path| !is_program(path)));
+        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths));
         catalog.program_facts.user_file = user_folder.facts.clone();
         catalog.program_facts.project_files = project.iter().filter_map(|hooks| hooks.on_disk.facts.clone()).collect();
         catalog.project = project;

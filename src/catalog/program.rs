@@ -38,7 +38,7 @@ pub fn is_program(path: &str) -> bool {
 }
 
 /// Whether a program might load this file as code.
-pub(super) fn is_source(name: &str) -> bool {
+pub fn is_source(name: &str) -> bool {
     const EXTENSIONS: [&str; 13] =
         ["bash", "cjs", "js", "lua", "mjs", "mts", "php", "pl", "ps1", "py", "rb", "sh", "ts"];
     name.rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.contains(&extension))
@@ -87,7 +87,10 @@ impl Launch {
 
     /// Reading the shebang here, in the system's place, makes a byte order mark or CRLF no obstacle.
     pub(super) fn of_file(path: &str, shebang: &str) -> Result<Self, Diagnostic> {
-        let mut words = Vec::from_iter(shebang.split_whitespace().map(str::to_owned));
+        // `env -S` splits the rest by rules of its own.
+        let (head, rest) = shebang.split_at(shebang.find("/env -S").map_or(shebang.len(), |at| at + "/env ".len()));
+        let words = head.split_whitespace().chain(Some(rest).filter(|rest| !rest.is_empty()));
+        let mut words = Vec::from_iter(words.map(str::to_owned));
         if words.is_empty() {
             return Err(Diagnostic::new(format!("{path} has a hook's header, but does not say what runs it"))
                 .hint("start it with a line such as `#!/usr/bin/env python3`".to_owned()));

@@ -2,6 +2,7 @@
 //! version of the hooks that they have trusted, and a copy of each version is kept.
 
 use super::config::CONFIG_FILE;
+use super::program::{is_program, is_source};
 use crate::base::paths::{self, NormalPath};
 use crate::base::text;
 use crate::env::state;
@@ -20,18 +21,24 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(2);
 #[derive(Default)]
 pub struct Contents(pub BTreeMap<String, Vec<u8>>);
 
-/// Whether trust covers the file at `path`.
-fn is_covered(path: &str) -> bool {
-    let name = paths::file_name(path).to_ascii_lowercase();
-    name.ends_with(".rhai") || name == CONFIG_FILE
+/// Whether trust covers the file `name` of the hooks folder `dir`. A program's copy needs the code beside it.
+fn is_covered(dir: &str, name: &str, has_programs: bool) -> bool {
+    let file = paths::file_name(name).to_ascii_lowercase();
+    file.ends_with(".rhai") || file == CONFIG_FILE || (has_programs && is_source(name)) || is_hook_program(dir, name)
+}
+
+fn is_hook_program(dir: &str, name: &str) -> bool {
+    !name.contains('/') && is_program(&format!("{dir}/{name}"))
 }
 
 impl Contents {
     pub fn read(dir: &str) -> Result<Self> {
         let mut contents = Self::default();
-        for name in files::walk(dir).with_context(|| format!("cannot read {dir}"))? {
+        let names = files::walk(dir).with_context(|| format!("cannot read {dir}"))?;
+        let has_programs = names.iter().any(|name| !name.ends_with(".hook") && is_hook_program(dir, name));
+        for name in names {
             let path = format!("{dir}/{name}");
-            if is_covered(&path) {
+            if is_covered(dir, &name, has_programs) {
                 let bytes = files::read(&path, MAX_FILE_BYTES).with_context(|| format!("cannot read {path}"))?;
                 contents.0.insert(name, bytes);
             }

@@ -1,5 +1,6 @@
 //! Hooks in other languages, and hooks that run after the reply.
 
+mod adopt;
 mod protocol;
 
 use crate::support::{Output, Test};
@@ -45,7 +46,10 @@ fn assert_shows(output: Output, part: &str) {
 fn a_program_gets_the_event_and_the_surroundings_of_a_hook() {
     let test = mine(r#"cat > ~/event; echo "$PWD $CLAUDE_PROJECT_DIR $ANTHROPIC_API_KEY" > ~/seen"#);
     let test = test.env("ANTHROPIC_API_KEY", "dummy").file("web/a", "");
-    let test = { let project = test.project.to_str().unwrap().to_owned(); test.env("CLAUDE_PROJECT_DIR", &project) };
+    let test = {
+        let project = test.project.to_str().unwrap().to_owned();
+        test.env("CLAUDE_PROJECT_DIR", &project)
+    };
     let event = test.event("ls", json!({ "cwd": test.path("web") }));
     test.send_raw(event.to_string()).silent();
     assert_eq!(serde_json::from_str::<Value>(&test.read("~/event")).unwrap(), event);
@@ -74,7 +78,7 @@ fn a_header_is_read_however_it_was_saved() {
         format!("\u{feff}#!/bin/sh\n{HEADER}{REFUSAL}"),
         format!("#! /usr/bin/env sh\r\n# A note.\r\n\r\n{}{REFUSAL} #\r\n", HEADER.replace('\n', "\r\n")),
         format!("#!/usr/bin/env -S sh -e\n#!ID: pre:bash:mine\n#!On: PreToolUse\n#! timeout: 60\n{REFUSAL}"),
-        format!("#!/bin/sh\n{}{REFUSAL}", HEADER.replace("#!", "//!")),
+        format!("#!/usr/bin/env -S sh -c \"{REFUSAL}\"\n{}", HEADER.replace("#!", "//!")),
     ] {
         Test::new().executable("~/.claude/hooks/mine", &text).bash("ls").denied("Not today.");
     }
@@ -84,7 +88,9 @@ fn a_header_is_read_however_it_was_saved() {
 
 #[test]
 fn files_without_a_header_and_copies_that_were_set_aside_do_not_run() {
-    let mut test = Test::new().shell_hook("theirs.sh", "#! A remark.\ntouch ~/ran\n#! id: a:b:c").file("~/.claude/hooks/a.bin", [0xef, 0, 255]);
+    let mut test = Test::new()
+        .shell_hook("theirs.sh", "#! A remark.\ntouch ~/ran\n#! id: a:b:c")
+        .file("~/.claude/hooks/a.bin", [0xef, 0, 255]);
     for name in ["mine.sh~", "mine.sh.bak", ".mine.sh", "mine.sh.off", "lib/mine.sh"] {
         test = test.shell_hook(name, &format!("{HEADER}touch ~/ran"));
     }
@@ -134,7 +140,8 @@ fn what_is_meant_to_outlive_a_hook_does() {
 #[test]
 fn a_projects_program_runs_only_as_it_was_trusted() {
     let program = format!("#!/bin/sh\n{HEADER}. \"$(dirname \"$0\")/lib/rule.sh\"");
-    let test = Test::new().repo().executable(".claude/hooks/mine.sh", &program).file(".claude/hooks/lib/rule.sh", REFUSAL);
+    let test =
+        Test::new().repo().executable(".claude/hooks/mine.sh", &program).file(".claude/hooks/lib/rule.sh", REFUSAL);
     assert!(test.bash("ls").notice().contains("not trusted"));
     test.rhook(&["trust"]).success();
     test.write(".claude/hooks/run.log", "Its own output changes nothing.");
@@ -148,7 +155,10 @@ fn a_projects_program_runs_only_as_it_was_trusted() {
 #[test]
 fn try_starts_it_only_live_and_test_never_in_a_checkout_that_was_not_trusted() {
     let code = format!("#! example: deny ls\ntouch \"$MARK\"; {REFUSAL}");
-    let marked = |test: Test| { let mark = test.path("~/ran"); test.env("MARK", mark.to_str().unwrap()) };
+    let marked = |test: Test| {
+        let mark = test.path("~/ran");
+        test.env("MARK", mark.to_str().unwrap())
+    };
     let test = marked(mine(&code));
     assert_shows(test.rhook(&["try", "ls"]), "may be incomplete");
     assert!(!test.path("~/ran").exists());
@@ -168,7 +178,9 @@ fn try_starts_it_only_live_and_test_never_in_a_checkout_that_was_not_trusted() {
 fn an_async_hook_is_not_waited_for_and_is_heard_later() {
     let wait = "until [ -e ~/go ]; do sleep 0.02; done";
     let reply = r#"{"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": "Late."}}"#;
-    let script = format!("//! on: PreToolUse\n//! async: true\n//! timeout: 60\nrun([\"sh\", \"-c\", \"{wait}\"]); append_file(\"~/seen\", command());");
+    let script = format!(
+        "//! on: PreToolUse\n//! async: true\n//! timeout: 60\nrun([\"sh\", \"-c\", \"{wait}\"]); append_file(\"~/seen\", command());"
+    );
     let test = mine(&format!("#! async: true\n{wait}; echo '{reply}'")).user_hook("late", &script);
     test.bash("ls -l").silent();
     test.write("~/go", "");
@@ -185,14 +197,17 @@ fn an_async_hook_fails_to_the_log_alone() {
         .user_hook("late", &format!("{header}deny(\"No.\");"));
     test.bash("ls").silent();
     let causes = ["exited with 3", "ran out of time", "cannot deny"];
-    test.eventually(|test| causes.iter().all(|cause| test.rhook(&["log", "--verdict", "failed"]).stdout.contains(cause)));
+    test.eventually(|test| {
+        causes.iter().all(|cause| test.rhook(&["log", "--verdict", "failed"]).stdout.contains(cause))
+    });
     test.send(":prompt Go on").silent();
     assert_shows(test.rhook(&["check"]).failure(), "too late for `deny`");
 }
 
 #[test]
 fn a_star_takes_every_event_and_registers_all_that_are_harmless() {
-    let test = Test::new().user_hook("all", "//! id: a:b:all\n//! on: *\nappend_file(\"~/seen\", event_name() + \" \");");
+    let test =
+        Test::new().user_hook("all", "//! id: a:b:all\n//! on: *\nappend_file(\"~/seen\", event_name() + \" \");");
     test.send(":event SessionEnd").silent();
     test.bash("ls").silent();
     test.send_with("ls", json!({ "hook_event_name": "Tomorrow" })).silent();
@@ -208,7 +223,8 @@ fn token_usage_counts_each_answer_once() {
         let usage = json!({ "input_tokens": input, "output_tokens": output, "cache_read_input_tokens": input * 10 });
         json!({ "type": "assistant", "message": { "id": id, "model": id, "usage": usage } }).to_string()
     };
-    let lines = [line("a", 1, 2), line("a", 1, 5), line("b", 3, 7), line("error", 0, 0), r#"{"assistant","usage""#.into()];
+    let lines =
+        [line("a", 1, 2), line("a", 1, 5), line("b", 3, 7), line("error", 0, 0), r#"{"assistant","usage""#.into()];
     let code = r#"let all = #{ input: 4, output: 12, cache_read: 40, cache_write: 0, context: 33, model: "b" };
         assert_eq(transcript_usage(), all); assert_eq(transcript_usage("none.jsonl").output, 0);"#;
     let test = Test::new().file("past.jsonl", format!("\u{feff}{}", lines.join("\r\n"))).hook(code);

@@ -1,6 +1,6 @@
 use super::say;
-use super::upkeep::{save, set_pack, update};
-use crate::agent::claude::install::{self, FileChange, IfMissing, Plan, Scope, Settings, Switches};
+use super::upkeep::{kept_through, save, set_pack, update};
+use crate::agent::claude::install::{self, Adopted, FileChange, IfMissing, Plan, Scope, Settings, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, PACKS, Tier};
 use crate::env::world::World;
@@ -9,7 +9,7 @@ use crate::tools::{Status, doctor};
 use anyhow::{Context, Result, bail};
 use std::fs;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct ScopeArgs {
     /// Use the project's .claude/settings.json, which a team commits, not your own settings
     #[arg(long)]
@@ -22,7 +22,7 @@ pub struct ScopeArgs {
     dry_run: bool,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct InstallArgs {
     #[command(flatten)]
     target: ScopeArgs,
@@ -111,10 +111,16 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
     Ok(doctor::check_install(world, &plan.registration))
 }
 
+pub(super) fn with_defaults(world: &World, project: bool) -> Result<Status> {
+    install(world, InstallArgs { target: ScopeArgs { project, ..ScopeArgs::default() }, ..InstallArgs::default() })
+}
+
 pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
     let scope = target.scope(world)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
-    let plan = Plan::uninstall(world, scope).context("nothing was changed")?;
+    let mut plan = Plan::uninstall(world, scope).context("nothing was changed")?;
+    let adopted = Adopted::find(world, scope).context("nothing was changed")?;
+    adopted.give_back(&mut plan.settings).context("nothing was changed")?;
     if target.dry_run {
         show_diffs(&[&plan.settings]);
         return Ok(());
@@ -125,6 +131,14 @@ pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
     }
     let state = if plan.settings.is_needed() { "Removed rhook from" } else { "rhook is not installed in" };
     say(format!("{state} {}", plan.settings.path));
+    if !adopted.files.is_empty() {
+        if scope == Scope::Project {
+            kept_through(world, || adopted.remove())?
+        } else {
+            adopted.remove()?
+        }
+        say(format!("Gave back {}.", text::count(adopted.files.len(), "adopted hook")));
+    }
     for other in Scope::all(world).filter(|other| *other != scope) {
         if let Ok(Some(_)) = Plan::installed_command(world, other) {
             say(format!(

@@ -1,5 +1,6 @@
 //! The commands that decide what runs, and the one that checks it.
 
+mod adopt;
 mod eject;
 mod install;
 mod list;
@@ -18,8 +19,10 @@ use anyhow::Result;
 pub enum Command {
     /// Wire rhook into Claude Code's settings, or bring its entries there up to date
     Install(install::InstallArgs),
-    /// Take rhook out of Claude Code's settings; scripts, config and state stay
+    /// Take rhook out of Claude Code's settings, and give adopted hooks back; scripts, config and state stay
     Uninstall(install::ScopeArgs),
+    /// Move the hooks that you already have in Claude Code's settings under rhook
+    Adopt(adopt::Args),
     /// Show every hook, and whether it runs here
     List(list::Args),
     /// Switch hooks or packs on
@@ -38,6 +41,7 @@ pub(super) fn main(command: Command) -> Result<Status> {
     let world = &claude::world(None)?;
     match command {
         Command::Install(args) => return install::install(world, args),
+        Command::Adopt(args) => return adopt::main(world, args),
         Command::Doctor => return Ok(doctor::main(world)),
         Command::Uninstall(target) => install::uninstall(world, target)?,
         Command::List(args) => return list::main(world, args),

@@ -1,7 +1,7 @@
 //! The scripts and the config, as the runner will find them.
 
 use super::{Diagnoses, Examination};
-use crate::agent::claude::install::Scope;
+use crate::agent::claude::install::{self, Scope};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script, Trust};
@@ -26,6 +26,10 @@ impl Examination<'_> {
         let linter = Linter::default();
         for (index, hook) in catalog.hooks.iter().enumerate().filter(|(_, hook)| hook.pack().is_none()) {
             self.check_script(hook, &linter, findings);
+            let command = hook.launch.as_ref().filter(|_| hook.entries("command").next().is_some());
+            for missing in command.into_iter().flat_map(|launch| install::missing_for_hook(self.world, launch)) {
+                findings.fault(format!("in {}, {missing}", hook.path), "put it back, or correct the `command` line");
+            }
             let is_twin = |other: &&Rc<Script>| other.header.id.is_some() && other.header.id == hook.header.id;
             if let Some(twin) = catalog.hooks[..index].iter().find(is_twin) {
                 findings.fault(
@@ -90,7 +94,8 @@ impl Examination<'_> {
 fn check_names(hooks_dir: &str, findings: &mut Diagnoses) {
     for name in files::walk(hooks_dir).unwrap_or_default().iter().filter(|name| !name.starts_with("stdlib/")) {
         let path = format!("{hooks_dir}/{name}");
-        let is_read = (catalog::is_hook_file(name) && !name.contains('/')) || name.eq_ignore_ascii_case(CONFIG_FILE);
+        let is_read = (!name.contains('/') && (catalog::is_hook_file(name) || catalog::is_program(&path)))
+            || name.eq_ignore_ascii_case(CONFIG_FILE);
         let is_set_aside =
             [".test.rhai", ".bak", ".orig", ".off", ".disabled", ".md", "~"].iter().any(|end| name.ends_with(end));
         if is_read || is_set_aside {
@@ -101,9 +106,10 @@ fn check_names(hooks_dir: &str, findings: &mut Diagnoses) {
             findings.fault(format!("rhook does not read {path}"), format!("move it to {hooks_dir}/{CONFIG_FILE}"));
         } else if !Script::read(&path, Origin::Named).header.on.is_empty() {
             let stem = file_name.split('.').next().unwrap_or_default();
+            let proper = if catalog::is_program(&path) { file_name.to_owned() } else { format!("{stem}.rhai") };
             let problem = Diagnostic::new(format!("{path} has a hook's header, but rhook does not look for it there"));
             // In a subfolder it may be wired by hand, or kept as a sample.
-            findings.add(!name.contains('/'), problem, format!("move it to {hooks_dir}/{stem}.rhai"));
+            findings.add(!name.contains('/'), problem, format!("move it to {hooks_dir}/{proper}"));
         }
     }
     let beside = paths::join(hooks_dir, &format!("../{CONFIG_FILE}"));

@@ -86,7 +86,7 @@ fn bad_literal(subject: &Subject, call: CallSite) -> Option<Diagnostic> {
             single => std::slice::from_ref(single),
         };
         items.iter().find_map(|item| {
-            let error = check_text(subject, call, parameter, &subject.outline.text(item)?)?;
+            let error = check_text(subject, call, parameter, &subject.outline.variables.text(item)?)?;
             Some(subject.at(item.position(), error))
         })
     })

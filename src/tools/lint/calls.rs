@@ -57,7 +57,7 @@ fn missing_function(subject: &Subject, call: CallSite) -> Option<Diagnostic> {
     }
     let hint = if subject.natives_named(&format!("get${name}")).next().is_some() {
         Some(format!("that is a property: write `.{name}`"))
-    } else if subject.outline.has_variable(name) {
+    } else if subject.outline.variables.has(name) {
         Some(format!("that is a variable: write `{name}.call(…)`"))
     } else if let Some((_, ours)) = FOREIGN.iter().find(|(theirs, _)| theirs.contains(&name)) {
         Some(format!("did you mean `{ours}`?"))

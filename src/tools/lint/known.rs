@@ -1,7 +1,7 @@
 //! What can be told of a value before the script runs.
 
-use super::outline::Outline;
 use rhai::{ASTFlags, Expr, ImmutableString};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Known {
@@ -39,11 +39,26 @@ impl Known {
     }
 }
 
-impl Outline {
+/// Scopes are not told apart: nothing is known of a name that is bound in two ways.
+#[derive(Default)]
+pub struct Variables(BTreeMap<String, Known>);
+
+impl Variables {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    pub fn bind(&mut self, name: &str, value: Known) {
+        let known = self.0.entry(name.to_owned()).or_insert_with(|| value.clone());
+        if *known != value {
+            *known = Known::Nothing;
+        }
+    }
+
     pub fn value(&self, expr: &Expr) -> Known {
         match expr {
             Expr::Variable(variable, ..) if variable.2.is_empty() || variable.2.root() == "global" => {
-                self.variable(&variable.1)
+                self.0.get(variable.1.as_str()).cloned().unwrap_or(Known::Nothing)
             }
             Expr::StringConstant(text, _) => Known::Text(text.clone()),
             Expr::InterpolatedString(..) => Known::SomeText,

@@ -70,7 +70,7 @@ fn is_meant_as_rhai(subject: &Subject, value: &str) -> bool {
     value.split("${").skip(1).any(|rest| {
         let end = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
         let (name, rest) = rest.split_at(end);
-        subject.outline.has_variable(name) || (rest.starts_with('(') && subject.natives_named(name).next().is_some())
+        subject.outline.variables.has(name) || (rest.starts_with('(') && subject.natives_named(name).next().is_some())
     })
 }
 

@@ -1,6 +1,6 @@
 //! Ways to read Rhai's syntax tree, and what one pass over it learns of a script's names.
 
-use super::known::Known;
+use super::known::{Known, Variables};
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, FnPtr, ImmutableString, Position, ScriptFuncDef, Stmt};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -139,17 +139,16 @@ pub struct Outline {
     pub closures: BTreeMap<String, Closure>,
     /// Whether some regex is known only at run time.
     pub has_unknown_regex: bool,
-    /// Scopes are not told apart: nothing is known of a name that is bound in two ways.
-    variables: BTreeMap<String, Known>,
+    pub variables: Variables,
 }
 
 impl Outline {
     /// Each pass follows values through one more variable.
     pub fn new(ast: &AST) -> Self {
-        (0..PASSES).fold(Self::default(), |earlier, _| Self::pass(ast, &earlier))
+        (0..PASSES).fold(Self::default(), |earlier, _| Self::pass(ast, &earlier.variables))
     }
 
-    fn pass(ast: &AST, earlier: &Self) -> Self {
+    fn pass(ast: &AST, earlier: &Variables) -> Self {
         let mut outline = Self::default();
         walk(ast, |node| outline.note(node, earlier));
         for function in ast.iter_fn_def() {
@@ -158,28 +157,13 @@ impl Outline {
             let mut first =
                 closure.filter(|closure| !closure.method.starts_with("reduce")).map(|it| it.receiver.clone().item());
             for parameter in function.params.iter().skip(captured) {
-                outline.bind(parameter, first.take().unwrap_or(Known::Nothing));
+                outline.variables.bind(parameter, first.take().unwrap_or(Known::Nothing));
             }
         }
         outline
     }
 
-    pub fn has_variable(&self, name: &str) -> bool {
-        self.variables.contains_key(name)
-    }
-
-    pub fn variable(&self, name: &str) -> Known {
-        self.variables.get(name).cloned().unwrap_or(Known::Nothing)
-    }
-
-    fn bind(&mut self, name: &str, value: Known) {
-        let known = self.variables.entry(name.to_owned()).or_insert_with(|| value.clone());
-        if *known != value {
-            *known = Known::Nothing;
-        }
-    }
-
-    fn note(&mut self, node: Node, earlier: &Self) {
+    fn note(&mut self, node: Node, earlier: &Variables) {
         let regex = node.call().filter(|call| call.name.starts_with("regex_")).and_then(|call| call.argument(1));
         self.has_unknown_regex |= regex.is_some_and(|regex| earlier.text(regex).is_none());
         match (node.statement(), node.expr()) {
@@ -195,11 +179,11 @@ impl Outline {
                     Known::Text(_) if !flags.contains(ASTFlags::CONSTANT) => Known::SomeText,
                     value => value,
                 };
-                self.bind(&var.0.name, value);
+                self.variables.bind(&var.0.name, value);
             }
             (Some(Stmt::For(each, _)), _) => {
-                self.bind(&each.0.name, earlier.value(&each.2.expr).item());
-                each.1.iter().for_each(|counter| self.bind(&counter.name, Known::Nothing));
+                self.variables.bind(&each.0.name, earlier.value(&each.2.expr).item());
+                each.1.iter().for_each(|counter| self.variables.bind(&counter.name, Known::Nothing));
             }
             (Some(Stmt::TryCatch(flow, _)), _) => self.assign(&flow.expr),
             // Counting keeps the type.
@@ -218,7 +202,7 @@ impl Outline {
 
     fn assign(&mut self, target: &Expr) {
         match target {
-            Expr::Variable(variable, ..) => self.bind(&variable.1, Known::Nothing),
+            Expr::Variable(variable, ..) => self.variables.bind(&variable.1, Known::Nothing),
             Expr::Property(property, _) => drop(self.keys.insert(property.2.to_string())),
             Expr::StringConstant(key, _) => drop(self.keys.insert(key.to_string())),
             Expr::Dot(link, ..) | Expr::Index(link, ..) if !matches!(link.rhs, Expr::Variable(..)) => {
@@ -234,7 +218,7 @@ fn variable_name(expr: &Expr) -> Option<ImmutableString> {
 }
 
 /// The parser wraps a closure that captures variables as `{ share; curry(closure, variables…) }`.
-fn closure_at(node: Node, earlier: &Outline) -> Closure {
+fn closure_at(node: Node, earlier: &Variables) -> Closure {
     let mut around = node.parent();
     let curry = around.and_then(|node| node.call()).filter(|call| call.name == "curry" && !call.is_method);
     if curry.is_some() {

@@ -110,7 +110,7 @@ fn is_result_used(subject: &Subject, node: Node) -> bool {
 /// The property that `node` reads, and what is known of its owner.
 fn property<'a>(subject: &Subject, node: Node<'a>) -> Option<(&'a str, Known)> {
     let Expr::Property(property, _) = node.expr()? else { return None };
-    let owner = subject.outline.value(node.receiver()?);
+    let owner = subject.outline.variables.value(node.receiver()?);
     let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
     (!subject.defines(source)).then_some((property.2.as_str(), owner))
 }
@@ -167,7 +167,8 @@ fn path_from_git(subject: &Subject, node: Node) -> Option<Diagnostic> {
         None if OPEN_PATHS.contains(&call.name) => vec![node.receiver()?],
         _ => return None,
     };
-    let mut sources = first.into_iter().filter_map(|expr| Some(subject.outline.value(expr).source()?.to_owned()));
+    let mut sources =
+        first.into_iter().filter_map(|expr| Some(subject.outline.variables.value(expr).source()?.to_owned()));
     let source = sources.find(|source| GIVE_GIT_PATHS.contains(&source.as_str()))?;
     let hint = match call.name.ends_with("run") {
         true => "add the option `#{ cwd: git_root() }`",

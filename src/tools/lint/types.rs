@@ -42,14 +42,14 @@ pub fn check(subject: &Subject, node: Node) -> Option<Diagnostic> {
 
 /// The native or property that gives the value of `expr`.
 fn source(subject: &Subject, expr: &Expr) -> Option<String> {
-    match subject.outline.value(expr) {
+    match subject.outline.variables.value(expr) {
         Known::ResultOf(name) if !subject.defines(&name) => Some(name.into()),
         _ => None,
     }
 }
 
 fn type_of(subject: &Subject, expr: &Expr) -> Option<&'static str> {
-    match (expr, subject.outline.value(expr)) {
+    match (expr, subject.outline.variables.value(expr)) {
         (Expr::IntegerConstant(..), _) => Some("int"),
         (Expr::Array(..), _) => Some("array"),
         (_, Known::Text(_) | Known::SomeText) => Some("text"),
@@ -70,7 +70,7 @@ fn type_of(subject: &Subject, expr: &Expr) -> Option<&'static str> {
 }
 
 fn is_front_matter(subject: &Subject, expr: &Expr) -> bool {
-    subject.outline.value(expr).source() == Some("front_matter") && type_of(subject, expr) == Some("text")
+    subject.outline.variables.value(expr).source() == Some("front_matter") && type_of(subject, expr) == Some("text")
 }
 
 /// Nothing but a bool is true or false in Rhai.
@@ -115,7 +115,7 @@ fn mixed_with_text(subject: &Subject, node: Node) -> Option<Diagnostic> {
 
 fn comparison(subject: &Subject, value: &Expr, literal: &Expr) -> Option<Diagnostic> {
     let (kind, source) = (type_of(subject, value), source(subject, value).unwrap_or_default());
-    let (message, hint) = match (subject.outline.text(literal), kind) {
+    let (message, hint) = match (subject.outline.variables.text(literal), kind) {
         (Some(_), Some("Command")) => ("a command is never equal to text".to_owned(), "compare its `.name`".to_owned()),
         (Some(_), Some("array")) => ("an array is never equal to text".to_owned(), "write `text in array`".to_owned()),
         (Some(_), Some(kind @ ("int" | "bool"))) => {

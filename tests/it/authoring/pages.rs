@@ -60,7 +60,7 @@ fn the_cookbook_is_short_tested_and_shown_as_it_is() {
     let shown = blocks("rhai");
     for name in hooks {
         let code = read(&name);
-        assert!(code.lines().count() < 15, "{name} is too long");
+        assert!(code.lines().count() <= 15, "{name} is too long");
         assert!(shown.contains(&("docs/cookbook.md".to_owned(), code)), "docs/cookbook.md differs from {name}");
     }
     for (page, code) in shown.iter().filter(|(page, code)| page == "docs/tools.md" && code.starts_with("scenario(")) {

@@ -1,6 +1,8 @@
 //! rhook's entries in Claude Code's settings: what they should be, the edit that makes them so,
 //! and how they have drifted.
 
+mod adoptee;
+mod adoption;
 mod change;
 mod drift;
 mod edit;
@@ -18,6 +20,8 @@ mod switches;
 mod validity;
 mod wiring;
 
+pub use adoptee::Adoptee;
+pub use adoption::{Adopted, Adoption};
 pub use change::FileChange;
 pub use drift::{Drift, drift};
 pub use edit::{Blanks, edit};
@@ -31,4 +35,4 @@ pub use scope::{Scope, find_program};
 pub use settings::{Handler, Settings};
 pub use stand_down::is_served_by_any;
 pub use switches::Switches;
-pub use wiring::{Wiring, missing_binary, missing_files};
+pub use wiring::{Wiring, missing_binary, missing_files, missing_for_hook};

@@ -38,7 +38,9 @@ impl Needs {
         for hook in catalog.hooks.iter().filter(|hook| counts(hook) && catalog.switched_off(hook, false).is_none()) {
             for event in hook.header.on.iter().map(|on| on.kind.name).collect::<BTreeSet<_>>() {
                 let need = needs.entry(event.to_owned()).or_default();
-                need.timeout += catalog.time_allowed(hook).as_secs_f64().ceil() as u64;
+                if !hook.header.is_async {
+                    need.timeout += catalog.time_allowed(hook).as_secs_f64().ceil() as u64;
+                }
                 let named = hook.header.on.iter().filter(|on| event == "FileChanged" && on.kind.name == event);
                 let files = named.flat_map(|on| on.pattern.split(['|', ',']).map(str::trim));
                 // The matcher filters as well, so a hook for any file needs a part that matches all.

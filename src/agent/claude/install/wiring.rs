@@ -2,13 +2,11 @@
 
 use super::settings::is_rhook;
 use super::{Handler, find_program};
-use crate::catalog::{Catalog, Script};
+use crate::catalog::{Catalog, Launch, Script, is_source};
 use crate::env::world::World;
 use crate::shell::{self, NoDisk, Surroundings};
+use serde_json::{Value, json};
 use std::rc::Rc;
-
-/// What tells a script that a handler gives to an interpreter from its other arguments.
-const SCRIPT_ENDINGS: [&str; 10] = [".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1"];
 
 pub struct Wiring {
     pub program: String,
@@ -52,12 +50,21 @@ pub fn missing_files(world: &World, handler: &Handler, plugin_root: &str) -> Vec
         // In a shell, a bare name may be a builtin.
         let is_file = argv[0].contains('/') || handler.fields.get("args").is_some();
         missing.extend(is_file.then(|| missing_binary(world, &argv[0])).flatten());
-        let script = argv[1..].iter().find(|word| SCRIPT_ENDINGS.iter().any(|ending| word.ends_with(ending)));
+        let script = argv[1..].iter().find(|word| is_source(word));
         let path = script.filter(|word| !word.contains(['*', '=', '\n'])).map(|word| world.launch_dir.join(word));
         missing
             .extend(path.filter(|path| std::fs::metadata(path).is_err()).map(|path| format!("{path} does not exist")));
     }
     missing
+}
+
+/// The same for a hook that is started as a handler would be.
+pub fn missing_for_hook(world: &World, launch: &Launch) -> Vec<String> {
+    let fields = match launch {
+        Launch::Words(words) => json!({ "command": words.first(), "args": words.get(1..) }),
+        Launch::Line { shell } => json!({ "command": shell }),
+    };
+    missing_files(world, &Handler { event: "", group: 0, index: 0, matcher: &Value::Null, fields: &fields }, "")
 }
 
 /// The words of each command that the client would run, as far as they are known here, and whether
