@@ -3,13 +3,8 @@
 
 use rhook::shell::{NoDisk, Problem, Surroundings, analyse};
 
-const AROUND: Surroundings = Surroundings {
-    cwd: "/home/a/app",
-    home: "/home/a",
-    temp: "/tmp",
-    project: "/home/a/app",
-    disk: &NoDisk,
-};
+const AROUND: Surroundings =
+    Surroundings { cwd: "/home/a/app", home: "/home/a", temp: "/tmp", project: "/home/a/app", disk: &NoDisk };
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let analysis = analyse(&format!("marker\n{text}"), &AROUND);

@@ -1,4 +1,4 @@
-use super::values::array;
+use super::values::{array, from_json};
 use crate::host;
 use crate::model::Replacement;
 use rhai::plugin::*;
@@ -7,13 +7,24 @@ use rhai::{Array, Map};
 /// The agent that sent the event, and how rhook is wired into it.
 #[export_module(manifest)]
 pub mod natives {
-    /// The agent that sent the event, such as `claude`.
+    /// The agent that sent the event: `claude`, `codex`, `gemini`, `copilot`, `opencode` or `cursor`.
     ///
     /// ```rhai
     /// assert_eq(agent(), "claude");
     /// ```
     pub fn agent() -> ImmutableString {
         host::current().call.agent().name().into()
+    }
+
+    /// The event as the agent sent it. `event()` has Claude Code's names and shapes in every agent, and this does not.
+    ///
+    /// ```rhai
+    /// assert_eq(raw_event().tool_name, "Bash");
+    /// ```
+    pub fn raw_event() -> Dynamic {
+        let event = &host::current().call.event;
+        let sent = event.sent.as_ref().and_then(|sent| crate::base::json::parse(&sent.bytes).ok());
+        from_json(&sent.unwrap_or_else(|| event.payload().clone().into()))
     }
 
     /// When `update_output` can replace the output of this event's tool: `always`, `on_success` or `never`. It can

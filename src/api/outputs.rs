@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 pub(super) fn ensure_carried(context: &NativeCallContext, channel: Channel) -> Fallible<()> {
     let event = &host::current().call.event;
-    if event.kind.carries(channel) {
+    if event.carries(channel) {
         return Ok(());
     }
     let carriers: Vec<&str> = KINDS.iter().filter(|kind| kind.carries(channel)).map(|kind| kind.name).collect();

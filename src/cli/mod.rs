@@ -7,6 +7,7 @@ mod setup;
 mod task;
 
 use crate::agent::claude;
+use crate::sys::failsafe::Reply;
 use crate::tools::Status;
 use crate::tools::show::BAD;
 use anstream::eprintln;
@@ -38,15 +39,19 @@ enum Command {
 pub fn main(args: Vec<OsString>) -> i32 {
     // Building the parser for every subcommand would cost more than judging an event.
     if let Some(run) = run::Args::without_options(&args) {
-        run::main(Ok(run));
+        run::main(Ok(run), None);
     }
     let result = match Cli::try_parse_from(&args).map(|cli| cli.command) {
-        Ok(Command::Run(args)) => run::main(Ok(args)),
+        Ok(Command::Run(args)) => run::main(Ok(args), None),
         Ok(Command::Setup(command)) => setup::main(command),
         Ok(Command::Authoring(command)) => authoring::main(command),
         Ok(Command::Background(args)) => background::main(args),
         Ok(Command::Task(args)) => task::main(args),
-        Err(error) if error.use_stderr() && is_hook_call(&args) => run::main(Err(error)),
+        Err(help) if args.len() == 1 && !std::io::stdin().is_terminal() => {
+            let usage = Reply { stderr: help.to_string(), exit_code: 1, ..Reply::default() };
+            run::main(Ok(run::Args::default()), Some(usage))
+        }
+        Err(error) if error.use_stderr() && is_hook_call(&args) => run::main(Err(error), None),
         Err(error) => {
             let _ = error.print();
             return error.use_stderr().into();

@@ -1,14 +1,16 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
 use crate::agent::claude::install::{self, Scope};
-use crate::agent::claude::{self, Claude, Unreadable};
+use crate::agent::claude::{self, Claude};
+use crate::agent::roster;
+use crate::agent::wire::{self, Unreadable, Wire};
 use crate::catalog::{Catalog, Extent};
 use crate::env::effects::Effects;
 use crate::env::pulse;
 use crate::env::world::World;
 use crate::host::Site;
+use crate::model::Event;
 use crate::model::outcome::Outcome;
-use crate::model::{Agent, Event};
 use crate::runtime::{RUNNER, Runner, Selection, fail_closed, log};
 use crate::sys::failsafe::{self, Reply};
 use anyhow::anyhow;
@@ -19,13 +21,15 @@ use std::time::Duration;
 
 /// For the event to arrive, and again for the hooks to be found.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// For the event to arrive where nothing says that one is due.
+const BARE_PATIENCE: Duration = Duration::from_secs(1);
 
 const NO_EVENT: &str = "\
 error: `rhook run` reads an event from Claude Code on stdin, but stdin is a terminal
   = to see a verdict, run `rhook try 'COMMAND'`; to explore one, run `rhook repl`
 ";
 
-/// Judge the event on stdin and reply on stdout; this is what Claude Code calls
+/// Judge the event on stdin and reply on stdout; this is what an agent calls
 #[derive(clap::Args, Default)]
 pub struct Args {
     /// Paths or ids. With none, every enabled hook that matches the event runs
@@ -40,15 +44,32 @@ pub struct Args {
     /// Never stand down; the others leave the event to this handler
     #[arg(long, conflicts_with_all = ["scripts", "project", "plugin"])]
     managed: bool,
+    /// The agent that sends the event. Without this, the event itself tells
+    #[arg(long, value_name = "NAME", value_parser = roster::named)]
+    agent: Option<&'static dyn Wire>,
+    /// Set a variable that says where rhook's files are, in an agent whose environment a project can change
+    #[arg(long, value_name = "NAME=VALUE")]
+    env: Vec<String>,
 }
 
 impl Args {
     /// The forms that settings files use, which need no parser.
     pub fn without_options(args: &[OsString]) -> Option<Self> {
+        // Some agents run Claude Code's handlers without their arguments.
+        if args.len() == 1 && claude::is_hook_process() && !std::io::stdin().is_terminal() {
+            return Some(Self::default());
+        }
         let rest = args.get(2..).filter(|_| args[1] == "run")?;
         let [project, plugin, managed] = ["--project", "--plugin", "--managed"].map(|option| rest == [option]);
         if project || plugin || managed {
             return Some(Self { project, plugin, managed, ..Self::default() });
+        }
+        if let [option, name, settings @ ..] = rest
+            && option == "--agent"
+        {
+            let setting = |pair: &[OsString]| Some(pair.get(1).filter(|_| pair[0] == "--env")?.to_str()?.to_owned());
+            let env = settings.chunks(2).map(setting).collect::<Option<_>>()?;
+            return Some(Self { agent: Some(roster::named(name.to_str()?).ok()?), env, ..Self::default() });
         }
         let scripts = rest.iter().map(|arg| arg.to_str().filter(|arg| !arg.starts_with('-')).map(str::to_owned));
         Some(Self { scripts: scripts.collect::<Option<_>>()?, ..Self::default() })
@@ -65,28 +86,57 @@ impl Args {
     }
 }
 
-pub fn main(args: Result<Args, clap::Error>) -> ! {
+/// `usage` is the reply if no event arrives, for a bare `rhook` that may not be a hook at all.
+pub fn main(args: Result<Args, clap::Error>, usage: Option<Reply>) -> ! {
     if std::io::stdin().is_terminal() {
-        failsafe::finish(&Reply { stderr: NO_EVENT.into(), exit_code: 1, ..Reply::default() });
+        failsafe::finish(&usage.unwrap_or(Reply { stderr: NO_EVENT.into(), exit_code: 1, ..Reply::default() }));
     }
     failsafe::arm();
     let _ = catch_unwind(AssertUnwindSafe(|| {
-        let cause = format!("no whole event arrived: {}", failsafe::CAUSE);
-        failsafe::prepare(Claude::unreadable(&Unreadable { cause, name: None }), PATIENCE);
-        let event = claude::read_event(&*crate::sys::raw_stdin())
-            .unwrap_or_else(|fault| failsafe::finish(&Claude::unreadable(&fault)));
-        failsafe::prepare(fault_reply(&event, failsafe::CAUSE), PATIENCE);
-        match args.map_err(usage_error).and_then(|args| Ok((args, claude::world(event.cwd())?))) {
-            Ok((args, world)) => answer(&args, world, event),
-            Err(error) => failsafe::finish(&fault_reply(&event, &format!("{error:#}"))),
+        let stated = args.as_ref().map_or_else(|_| agent_in_wrong_usage(), |args| args.agent);
+        let late = Unreadable { cause: format!("no whole event arrived: {}", failsafe::CAUSE), kind: None };
+        match &usage {
+            Some(usage) => failsafe::prepare(usage.clone(), BARE_PATIENCE),
+            None => failsafe::prepare(late.reply(stated.unwrap_or(&Claude)), PATIENCE),
+        }
+        let (payload, bytes) = wire::read_payload(&*crate::sys::raw_stdin());
+        if let Some(usage) = usage.filter(|_| bytes.trim_ascii().is_empty()) {
+            failsafe::finish(&usage);
+        }
+        let (agent, event) = roster::receive(stated, (payload, bytes));
+        let event = event.unwrap_or_else(|unreadable| failsafe::finish(&unreadable.reply(agent)));
+        let event = event.unwrap_or_else(|| failsafe::finish(&agent.silence()));
+        failsafe::prepare(fault_reply(agent, &event, failsafe::CAUSE), PATIENCE);
+        let args = args.map_err(usage_error).inspect(|args| settle_environment(agent, &args.env));
+        match args.and_then(|args| Ok((args, agent.world(&event)?))) {
+            Ok((args, world)) => answer(&args, agent, world, event),
+            Err(error) => failsafe::finish(&fault_reply(agent, &event, &format!("{error:#}"))),
         }
     }));
     failsafe::give_up("it crashed")
 }
 
-fn answer(args: &Args, world: World, event: Event) -> ! {
-    if install::is_served_by_any(&world, &event, args.yields_to()) {
-        failsafe::finish(&Reply::default());
+/// The refusal must still be one that the caller obeys.
+fn agent_in_wrong_usage() -> Option<&'static dyn Wire> {
+    roster::named(std::env::args_os().skip_while(|arg| arg != "--agent").nth(1)?.to_str()?).ok()
+}
+
+fn settle_environment(agent: &dyn Wire, settings: &[String]) {
+    let settings = settings.iter().filter_map(|setting| setting.split_once('=')).filter(|(name, _)| !name.is_empty());
+    // SAFETY: no other thread reads the environment.
+    unsafe {
+        agent.unsafe_vars().iter().for_each(|name| std::env::remove_var(name));
+        settings.for_each(|(name, value)| std::env::set_var(name, value));
+    }
+}
+
+fn answer(args: &Args, agent: &'static dyn Wire, world: World, event: Event) -> ! {
+    let is_left_to_another = match event.sent {
+        None => install::is_served_by_any(&world, &event, args.yields_to()),
+        Some(_) => args.agent.is_none() && args.scripts.is_empty() && agent.has_own_handlers(&world),
+    };
+    if is_left_to_another {
+        failsafe::finish(&agent.silence());
     }
     pulse::mark(&world, event.name() == "SessionStart");
     let extent = match args.scripts.as_slice() {
@@ -97,13 +147,13 @@ fn answer(args: &Args, world: World, event: Event) -> ! {
     let catalog = Catalog::load(&world, extent);
     let named: Vec<_> = args.scripts.iter().map(|name| catalog.named(&world, name)).collect();
     let selection = if named.is_empty() { Selection::Matching } else { Selection::Named(&named) };
-    let (site, runner) = (Site::new(&Claude, world, catalog, Effects::real()), Runner::for_hook_process());
+    let (site, runner) = (Site::new(agent, world, catalog, Effects::real()), Runner::for_hook_process());
     let judgement = runner.judge(&site, selection, event);
     let reply = judgement.reply();
-    if log::is_worth_recording(&judgement) {
+    for part in judgement.parts().iter().filter(|part| log::is_worth_recording(part)) {
         // A log that hangs or crashes must leave the verdict as it is.
         failsafe::prepare(reply.clone(), log::PATIENCE);
-        log::record(&judgement);
+        log::record(part);
     }
     failsafe::finish(&reply)
 }
@@ -114,7 +164,7 @@ fn usage_error(error: clap::Error) -> anyhow::Error {
     anyhow!("the settings call rhook wrongly: {cause}; they should call `rhook run [SCRIPT...]`")
 }
 
-fn fault_reply(event: &Event, cause: &str) -> Reply {
-    let outcome = Outcome::default().cut_short(RUNNER, cause, fail_closed(event.kind), Claude.may_drop_ask(event));
-    Claude.reply(event, &outcome)
+fn fault_reply(agent: &dyn Wire, event: &Event, cause: &str) -> Reply {
+    let outcome = Outcome::default().cut_short(RUNNER, cause, fail_closed(event.kind), agent.may_drop_ask(event));
+    agent.reply(event, &outcome)
 }

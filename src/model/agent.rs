@@ -5,6 +5,7 @@ use super::transcript::{Record, RecordKind, TokenUsage};
 use super::{Dialect, Event};
 use crate::sys::failsafe::Reply;
 use std::io;
+use std::time::Duration;
 
 /// When a hook can replace what the model sees of a tool's result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +30,16 @@ pub trait Agent: Sync {
 
     /// The language of the shell tool. `var` reads the environment.
     fn session_shell(&self, var: &dyn Fn(&str) -> Option<String>) -> Dialect;
+
+    /// The time within which rhook must answer, if the agent would let a call run after that.
+    fn time_limit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Whether rhook must end a turn that Stop hooks keep going.
+    fn needs_stop_bound(&self) -> bool {
+        false
+    }
 
     /// The last `count` records of a transcript that are `wanted`, oldest first.
     fn transcript_tail(&self, _path: &str, _count: usize, _wanted: fn(&RecordKind) -> bool) -> io::Result<Vec<Record>> {

@@ -2,7 +2,9 @@
 
 use super::ToolUse;
 use super::kinds::{Kind, UNKNOWN};
+use super::outcome::Channel;
 use serde_json::{Map, Value};
+use std::rc::Rc;
 
 /// Fields that some event carries. They tell a misspelt field from an absent one.
 #[rustfmt::skip]
@@ -25,6 +27,24 @@ pub const FIELDS: &[&str] = &[
 pub struct Event {
     pub kind: &'static Kind,
     payload: Map<String, Value>,
+    /// What an agent sent, if it had to be translated.
+    pub sent: Option<Rc<Sent>>,
+    /// Whether it stands for a piece of a call, such as one file of a patch.
+    pub is_piece: bool,
+    /// The other pieces.
+    pub rest: Vec<Event>,
+}
+
+/// An event in its agent's own terms, with what it takes to answer in them.
+#[derive(Default)]
+pub struct Sent {
+    pub bytes: Vec<u8>,
+    pub name: &'static str,
+    /// Where the session began, or nothing if the event does not say.
+    pub launch_dir: String,
+    /// The agent's keys for the tool's input, each with the key that scripts know.
+    pub renamed_keys: &'static [(&'static str, &'static str)],
+    pub exit_code: Option<i64>,
 }
 
 impl Event {
@@ -33,11 +53,23 @@ impl Event {
         let Value::Object(payload) = payload else { return Err("it is not a JSON object".into()) };
         let name = payload.get("hook_event_name").and_then(Value::as_str).filter(|name| !name.is_empty());
         let kind = Kind::named(name.ok_or("it has no `hook_event_name`")?).unwrap_or(&UNKNOWN);
-        let event = Self { kind, payload };
+        let event = Self { kind, payload, sent: None, is_piece: false, rest: Vec::new() };
         match event.malformed_field() {
             Some(field) => Err(format!("its `{field}` is missing or is not text")),
             None => Ok(event),
         }
+    }
+
+    /// An event of which only the kind is known.
+    pub fn bare(kind: &'static Kind) -> Self {
+        let payload = Map::from_iter([("hook_event_name".to_owned(), kind.name.into())]);
+        Self { kind, payload, sent: None, is_piece: false, rest: Vec::new() }
+    }
+
+    /// Most agents hand over a failed call's output too, and then it can be replaced.
+    pub fn carries(&self, channel: Channel) -> bool {
+        self.kind.carries(channel)
+            || channel == Channel::ToolOutput && self.sent.is_some() && !self.tool_response().is_null()
     }
 
     fn malformed_field(&self) -> Option<String> {
@@ -141,9 +173,9 @@ impl Event {
         self.with("tool_response", response)
     }
 
-    fn with(&self, field: &str, value: Value) -> Result<Self, String> {
+    pub fn with(&self, field: &str, value: Value) -> Result<Self, String> {
         let mut payload = self.payload.clone();
         payload.insert(field.to_owned(), value);
-        Self::new(payload.into())
+        Ok(Self { sent: self.sent.clone(), is_piece: self.is_piece, ..Self::new(payload.into())? })
     }
 }

@@ -5,13 +5,15 @@ mod event;
 mod kinds;
 mod matcher;
 pub mod outcome;
+pub mod patch;
+pub mod pieces;
 pub mod sample;
 mod tool;
 pub mod transcript;
 mod wording;
 
 pub use agent::{Agent, Replacement};
-pub use event::{Event, FIELDS};
+pub use event::{Event, FIELDS, Sent};
 pub use kinds::{KINDS, Kind};
 pub use matcher::Matcher;
 pub use tool::{Dialect, FileDeed, FileOperation, ToolCall, ToolUse};

@@ -11,6 +11,7 @@ use crate::shell::{MAX_COMMAND_BYTES, Problem};
 use crate::sys::failsafe::{self, Reply};
 use std::cell::OnceCell;
 use std::rc::Rc;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// The name on what the runner itself has to say.
@@ -28,6 +29,7 @@ pub enum Selection<'a> {
 }
 
 /// What became of one hook: the time that it took, or why it did not run.
+#[derive(Clone)]
 pub struct Step {
     pub hook: Rc<Script>,
     pub result: Result<Duration, Skip>,
@@ -39,9 +41,16 @@ pub struct Judgement {
     pub outcome: Outcome,
     /// A hook appears again for each rewritten input that it judged.
     pub steps: Vec<Step>,
+    /// For a call that was judged in pieces, each of them. `call` and `steps` are then those of the one that decided.
+    pub pieces: Vec<Judgement>,
 }
 
 impl Judgement {
+    /// What the log keeps: each piece, or else the whole.
+    pub fn parts(&self) -> &[Self] {
+        if self.pieces.is_empty() { std::slice::from_ref(self) } else { &self.pieces }
+    }
+
     pub fn reply(&self) -> Reply {
         self.call.agent().reply(&self.call.event, &self.outcome)
     }
@@ -102,9 +111,11 @@ impl Runner {
         self.interpreter.get_or_init(|| Interpreter::new(Startup::Lazy))
     }
 
-    pub fn judge(&self, site: &Rc<Site>, selection: Selection, event: Event) -> Judgement {
+    /// Judges an event as it stands, without the other pieces of its call.
+    pub fn judge_one(&self, site: &Rc<Site>, selection: Selection, event: Event) -> Judgement {
         let mut call = Call::new(site, event);
-        let mut judgement = Judgement { call: call.clone(), outcome: Outcome::default(), steps: Vec::new() };
+        let mut judgement =
+            Judgement { call: call.clone(), outcome: Outcome::default(), steps: Vec::new(), pieces: Vec::new() };
         if self.purpose != Purpose::Background {
             report_site_problems(&call, selection, &mut judgement.outcome);
         }
@@ -302,8 +313,13 @@ fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
 }
 
 fn prepare_for_emergency(call: &Call, outcome: Outcome, hook: &str, verdict: Option<Verdict>, patience: Duration) {
-    let outcome = outcome.cut_short(hook, failsafe::CAUSE, verdict, call.agent().may_drop_ask(&call.event));
-    failsafe::prepare(call.agent().reply(&call.event, &outcome), patience);
+    static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let (agent, event) = (call.agent(), &call.event);
+    // Another piece of the call may have been denied already, or may never be judged.
+    let verdict = if event.is_piece && event.kind.gates_tool() { Some(Verdict::Deny) } else { verdict };
+    let outcome = outcome.cut_short(hook, failsafe::CAUSE, verdict, agent.may_drop_ask(event));
+    let left = agent.time_limit().map(|limit| limit.saturating_sub(STARTED.elapsed()).max(GRACE));
+    failsafe::prepare(agent.reply(event, &outcome), left.map_or(patience, |left| left.min(patience)));
 }
 
 fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome) {

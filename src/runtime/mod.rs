@@ -7,9 +7,11 @@ mod functions;
 mod imports;
 mod judge;
 pub mod log;
+mod pieces;
 mod programs;
 mod protocol;
 mod result;
+mod stops;
 
 pub use engine::{Interpreter, Startup};
 pub use explain::{explain, explain_parse_error};

@@ -78,7 +78,7 @@ pub(super) fn given_the_event(call: &Call, argv: impl FnOnce(&str) -> Vec<String
     let launch_dir = Some(&*world.launch_dir).filter(is_there).unwrap_or(".");
     let own_vars = world.vars.iter().filter(|(name, value)| *name != "HOME" || is_there(&value.as_str()));
     let mut env = Vec::from_iter(own_vars.map(|(name, value)| (name.clone(), Some(value.clone()))));
-    if world.var("CLAUDE_PROJECT_DIR").is_none() {
+    if call.event.sent.is_some() || world.var("CLAUDE_PROJECT_DIR").is_none() {
         env.push(("CLAUDE_PROJECT_DIR".to_owned(), Some(launch_dir.to_owned())));
     }
     let mut stdin = serde_json::to_vec(call.event.payload()).unwrap_or_default();

@@ -192,7 +192,7 @@ impl Reading<'_> {
             Value::String(text) if channel == Channel::Notice => crate::base::text::printable(&text).into(),
             value => value,
         };
-        if self.event.kind.carries(channel) && (value != "" || channel == Channel::Display) {
+        if self.event.carries(channel) && (value != "" || channel == Channel::Display) {
             self.outcome.emit(channel, self.hook, value);
         }
     }

@@ -1,8 +1,9 @@
 //! The set-up that `try`, `repl` and `replay` judge events in.
 
 use crate::agent::claude::install::Scope;
-use crate::agent::claude::read_event;
 use crate::agent::claude::{self, Claude};
+use crate::agent::roster;
+use crate::agent::wire::{self, Wire};
 use crate::base::paths;
 use crate::base::paths::NormalPath;
 use crate::catalog::{Catalog, Extent, Gates, Origin, PROFILES, Script, project_hook_dirs};
@@ -23,6 +24,9 @@ pub struct Conditions {
     /// Let hooks really start programs, git among them, and change files and state
     #[arg(long)]
     pub live: bool,
+    /// Judge as this agent would have it: claude, codex, gemini, copilot, opencode or cursor
+    #[arg(long, value_name = "NAME", value_parser = roster::named)]
+    pub agent: Option<&'static dyn Wire>,
 }
 
 impl Conditions {
@@ -41,7 +45,7 @@ impl Conditions {
     pub fn site(&self, cwd: Option<&str>) -> Result<Rc<Site>> {
         let world = self.world(cwd)?;
         let catalog = Catalog::load(&world, Extent::Everything);
-        Ok(Site::new(&Claude, world, catalog, self.effects()))
+        Ok(Site::new(self.agent.unwrap_or(&Claude), world, catalog, self.effects()))
     }
 }
 
@@ -114,13 +118,19 @@ pub fn selection(scripts: &[Rc<Script>]) -> Selection<'_> {
     if scripts.is_empty() { Selection::Matching } else { Selection::Named(scripts) }
 }
 
-/// An event as Claude Code sent it. `-` is standard input.
-pub fn event_from_file(path: &str) -> Result<Event> {
-    let event = match path {
-        "-" => read_event(std::io::stdin().lock()),
-        _ => read_event(std::fs::File::open(path).with_context(|| format!("cannot read {path}"))?),
+/// An event as an agent sent it, and that agent. `-` is standard input.
+pub fn event_of(stated: Option<&'static dyn Wire>, path: &str) -> Result<(&'static dyn Wire, Event)> {
+    let read = match path {
+        "-" => wire::read_payload(std::io::stdin().lock()),
+        _ => wire::read_payload(std::fs::File::open(path).with_context(|| format!("cannot read {path}"))?),
     };
-    event.map_err(|unreadable| anyhow!("{path}: {}", unreadable.cause))
+    let (agent, event) = roster::receive(stated, read);
+    let event = event.map_err(|unreadable| anyhow!("{path}: {}", unreadable.cause))?;
+    Ok((agent, event.with_context(|| format!("{path}: hooks do not see this event of {}", agent.name()))?))
+}
+
+pub fn event_from_file(path: &str) -> Result<Event> {
+    Ok(event_of(None, path)?.1)
 }
 
 pub fn current_dir() -> Result<String> {

@@ -131,7 +131,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn to_json(&self) -> Value {
-        let Judgement { call, outcome, steps } = self.judgement;
+        let Judgement { call, outcome, steps, .. } = self.judgement;
         let output = |it: &Output| json!({ "kind": channel_name(it.channel), "hook": it.hook, "value": it.value });
         let hooks = steps.iter().map(|step| match step.result {
             Ok(time) => json!({ "hook": step.hook.label(), "ran": true, "ms": time.as_micros() as f64 / 1e3 }),

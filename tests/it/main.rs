@@ -1,6 +1,7 @@
 //! Tests of the real binary, each in a throwaway home and project.
 #![cfg(unix)]
 
+mod agents;
 mod authored;
 mod authoring;
 mod catalog;

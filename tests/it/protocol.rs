@@ -204,7 +204,7 @@ fn stdin_that_never_closes_gets_a_reply() {
 #[test]
 fn wrong_usage_in_the_settings_asks_and_never_locks_prompts_out() {
     let test = Test::new().env("CLAUDE_PROJECT_DIR", "/");
-    for args in [&["run", "--fast"][..], &["rnu"], &["guard.rhai"], &[]] {
+    for args in [&["run", "--fast"][..], &["rnu"], &["guard.rhai"]] {
         let send = |event| test.rhook_with(args, test.event(event, Value::Null).to_string());
         send("ls").asked("the settings call rhook wrongly");
         assert_eq!(send(":prompt hello").verdict(), "none");

@@ -1,20 +1,19 @@
 //! Claude Code.
 
 pub mod install;
-mod read;
 mod reply;
 pub mod transcript;
 mod unasked;
 mod workers;
 
-pub use read::{Unreadable, read_event};
-
+use super::wire::{Unreadable, Wire};
 use crate::env::world::World;
 use crate::host::{Call, DriftReport, Site, SiteAgent, WorkerDefinition};
 use crate::model::outcome::Outcome;
 use crate::model::transcript::{Record, RecordKind, TokenUsage};
-use crate::model::{Agent, Dialect, Event, Replacement};
+use crate::model::{Agent, Dialect, Event, Kind, Replacement};
 use crate::sys::failsafe::Reply;
+use serde_json::Value;
 use std::ffi::OsString;
 use std::io;
 
@@ -27,8 +26,12 @@ pub struct Claude;
 
 /// The real surroundings. `cwd` stands in for the launch directory outside Claude Code.
 pub fn world(cwd: Option<&str>) -> anyhow::Result<World> {
-    let launch_dir = path_in(LAUNCH_VAR).unwrap_or_else(|| cwd.unwrap_or(".").into());
-    World::real(path_in(CONFIG_VAR), launch_dir)
+    world_at(path_in(LAUNCH_VAR).unwrap_or_else(|| cwd.unwrap_or(".").into()))
+}
+
+/// The real surroundings of a session that began in `launch_dir`, in any agent.
+pub fn world_at(launch_dir: impl Into<OsString>) -> anyhow::Result<World> {
+    World::real(path_in(CONFIG_VAR), launch_dir.into())
 }
 
 /// Whether this process was started as a hook, by Claude Code or by a client that imitates it.
@@ -94,5 +97,23 @@ impl SiteAgent for Claude {
 
     fn workers(&self, world: &World) -> Vec<WorkerDefinition> {
         workers::installed(world)
+    }
+}
+
+impl Wire for Claude {
+    fn kind(&self, own_name: &str) -> Option<&'static Kind> {
+        Kind::named(own_name)
+    }
+
+    fn event(&self, payload: Value, bytes: Vec<u8>) -> Result<Option<Event>, Unreadable> {
+        Event::new(payload).map(Some).map_err(|cause| Unreadable::salvaged(self, &bytes, cause))
+    }
+
+    fn silence(&self) -> Reply {
+        Reply::default()
+    }
+
+    fn world(&self, event: &Event) -> anyhow::Result<World> {
+        world(event.cwd())
     }
 }

@@ -1,10 +1,8 @@
 //! An outcome in the one shape that the client honours for the event. A null, a second object or
 //! a field of another event would make it discard the whole reply and run the call.
 
-use super::{Claude, Unreadable};
-use crate::base::diagnostic::Diagnostic;
+use crate::model::Kind;
 use crate::model::outcome::{Channel, Outcome, Verdict};
-use crate::model::{KINDS, Kind};
 use crate::sys::failsafe::Reply;
 use serde_json::{Map, Value, json};
 
@@ -27,17 +25,6 @@ impl Refusal {
             "Elicitation" | "ElicitationResult" => Self::Decline,
             _ => Self::Block,
         }
-    }
-}
-
-impl Claude {
-    /// Refuses a tool call, and tells the user on other events. An event that cannot be told gets
-    /// the PreToolUse shape: the client ignores it anywhere else, so prompts are never locked out.
-    pub fn unreadable(Unreadable { cause, name }: &Unreadable) -> Reply {
-        let kind = name.as_deref().and_then(Kind::named).unwrap_or(&KINDS[0]);
-        let mut outcome = Outcome::default();
-        outcome.fail("rhook", Diagnostic::new(cause), kind.gates_tool().then_some(Verdict::Deny));
-        render(kind, kind.name, &outcome)
     }
 }
 

@@ -24,9 +24,13 @@ pub struct Args {
     conditions: Conditions,
 }
 
-pub fn main(args: Args) -> Result<Status> {
+pub fn main(mut args: Args) -> Result<Status> {
     let event = match &args.event {
-        Some(path) => rehearsal::event_from_file(path)?,
+        Some(path) => {
+            let (agent, event) = rehearsal::event_of(args.conditions.agent, path)?;
+            args.conditions.agent = Some(agent);
+            event
+        }
         None => sample::event(&args.command.unwrap_or_default(), &rehearsal::current_dir()?)?,
     };
     let site = args.conditions.site(event.cwd())?;

@@ -1,0 +1,133 @@
+//! What the agents other than Claude Code have in common. Each is a table, with a function for either direction.
+
+pub mod answer;
+pub mod draft;
+
+use super::claude;
+use super::wire::{Unreadable, Wire};
+use crate::env::world::World;
+use crate::host::{DriftReport, Site, SiteAgent};
+use crate::model::outcome::Outcome;
+use crate::model::{Agent, Dialect, Event, Kind, Replacement, Sent};
+use crate::sys::failsafe::Reply;
+use answer::{Answer, STOP_FEEDBACK};
+use draft::Draft;
+use serde_json::Value;
+use std::time::Duration;
+
+/// The handlers' timeout. It never changes with the hooks, as Codex would want each change reviewed.
+pub const HANDLER_TIMEOUT: Duration = Duration::from_secs(600);
+
+#[rustfmt::skip]
+const FOLDER_VARS: &[&str] = &[
+    claude::CONFIG_VAR, "XDG_STATE_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "TMPDIR",
+];
+
+pub struct Adapter {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The agent's name for each event that rhook judges, and the name that scripts know.
+    pub events: &'static [(&'static str, &'static str)],
+    /// The event's own name, for payloads that may lack it.
+    pub event_name: fn(&Value) -> Option<&str>,
+    /// False if the event is not one for hooks to see.
+    pub translate: fn(&mut Draft) -> bool,
+    /// Takes the event's own name.
+    pub render: fn(&str, Answer) -> Reply,
+    /// The events on which an `ask` reaches the user, by their own names, and why it does not on others.
+    pub asks: (&'static [&'static str], &'static str),
+    pub replaces_output: fn(&Event) -> Replacement,
+    /// Whether commands run in the user's own shell, and not always in bash.
+    pub uses_login_shell: bool,
+    /// Whether hooks get the variables of a project's `.env`.
+    pub loads_dotenv: bool,
+}
+
+pub fn stated_name(payload: &Value) -> Option<&str> {
+    payload["hook_event_name"].as_str()
+}
+
+/// A command that fails still has a result, and another tool that fails has only an error.
+pub fn unless_tool_fails(event: &Event) -> Replacement {
+    if event.command().is_some() { Replacement::Always } else { Replacement::OnSuccess }
+}
+
+impl Adapter {
+    /// An event that was not sent, as in `rhook try`, stands for the first of its kind.
+    fn own_name(&self, event: &Event) -> &'static str {
+        let first = || self.events.iter().find(|(_, known)| *known == event.name()).map_or("", |(own, _)| *own);
+        event.sent.as_ref().map_or_else(first, |sent| sent.name)
+    }
+}
+
+impl Agent for Adapter {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn reply(&self, event: &Event, outcome: &Outcome) -> Reply {
+        (self.render)(self.own_name(event), Answer::new(self, event, outcome))
+    }
+
+    fn may_drop_ask(&self, event: &Event) -> Option<&'static str> {
+        (!self.asks.0.contains(&self.own_name(event))).then_some(self.asks.1)
+    }
+
+    fn replaces_output(&self, event: &Event) -> Replacement {
+        (self.replaces_output)(event)
+    }
+
+    fn session_shell(&self, var: &dyn Fn(&str) -> Option<String>) -> Dialect {
+        let login = self.uses_login_shell.then(|| Dialect::of_shell(&var("SHELL")?)).flatten();
+        login.unwrap_or(if cfg!(windows) { Dialect::PowerShell } else { Dialect::Bash })
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        Some(HANDLER_TIMEOUT - Duration::from_secs(10))
+    }
+
+    fn needs_stop_bound(&self) -> bool {
+        true
+    }
+}
+
+impl SiteAgent for Adapter {
+    fn drift(&self, _site: &Site) -> Vec<DriftReport> {
+        Vec::new()
+    }
+}
+
+impl Wire for Adapter {
+    fn kind(&self, own_name: &str) -> Option<&'static Kind> {
+        Kind::named(self.events.iter().find(|(own, _)| *own == own_name)?.1)
+    }
+
+    fn event(&self, payload: Value, bytes: Vec<u8>) -> Result<Option<Event>, Unreadable> {
+        let Some(own_name) = (self.event_name)(&payload).filter(|name| !name.is_empty()) else {
+            let cause = if payload.is_object() { "it has no `hook_event_name`" } else { "it is not a JSON object" };
+            return Err(Unreadable::new(cause, None));
+        };
+        let Some((own_name, name)) = self.events.iter().find(|(own, _)| *own == own_name) else { return Ok(None) };
+        let launch_dir = payload["cwd"].as_str().unwrap_or_default().to_owned();
+        let mut draft = Draft::new(payload, name, Sent { bytes, name: own_name, launch_dir, ..Sent::default() });
+        if !(self.translate)(&mut draft)
+            || draft.name == "UserPromptSubmit" && draft.text("prompt").starts_with(STOP_FEEDBACK)
+        {
+            return Ok(None);
+        }
+        draft.finish().map(Some).map_err(|cause| Unreadable::new(cause, Kind::named(name)))
+    }
+
+    fn silence(&self) -> Reply {
+        (self.render)("", Answer::default())
+    }
+
+    fn unsafe_vars(&self) -> &'static [&'static str] {
+        if self.loads_dotenv { FOLDER_VARS } else { &[] }
+    }
+
+    fn world(&self, event: &Event) -> anyhow::Result<World> {
+        let launch_dir = event.sent.as_ref().map(|sent| sent.launch_dir.as_str()).filter(|dir| !dir.is_empty());
+        claude::world_at(launch_dir.or(event.cwd()).unwrap_or("."))
+    }
+}

@@ -1,0 +1,77 @@
+//! Judges a call that touches several files piece by piece, and makes one verdict of it.
+
+use super::judge::{Judgement, RUNNER, Runner, Selection};
+use super::stops;
+use crate::base::diagnostic::Diagnostic;
+use crate::host::{Call, Site};
+use crate::model::outcome::{Channel, Decision, Outcome, Verdict};
+use crate::model::{Event, patch, pieces};
+use crate::shell;
+use std::rc::Rc;
+
+/// Codex takes either name.
+const PATCH_PROGRAMS: [&str; 2] = ["apply_patch", "applypatch"];
+
+impl Runner {
+    pub fn judge(&self, site: &Rc<Site>, selection: Selection, mut event: Event) -> Judgement {
+        if event.kind.refusal_continues() && site.agent.needs_stop_bound() {
+            return stops::bounded(site, event, |event| self.judge_one(site, selection, event));
+        }
+        let mut rest = std::mem::take(&mut event.rest);
+        let mut first = self.judge_one(site, selection, event);
+        match patched_in_shell(&first.call) {
+            Ok(patched) => rest.extend(patched),
+            Err(cause) => first.outcome.fail(RUNNER, Diagnostic::new(cause), super::fail_closed(first.call.event.kind)),
+        }
+        if rest.is_empty() && !first.call.event.is_piece {
+            return first;
+        }
+        let others = rest.into_iter().map(|piece| self.judge_one(site, selection, piece));
+        merged([first].into_iter().chain(others).collect())
+    }
+}
+
+/// The pieces of the patches that a shell command applies.
+fn patched_in_shell(call: &Call) -> Result<Vec<Event>, String> {
+    let event = &call.event;
+    let may_patch = |line: &str| memchr::memmem::find(line.as_bytes(), b"patch").is_some();
+    if event.is_piece || event.name() == "PostToolUseFailure" || !event.shell_command().is_some_and(may_patch) {
+        return Ok(Vec::new());
+    }
+    let commands = call.analysis().commands.iter();
+    let mut uses = Vec::new();
+    for command in commands.filter(|command| PATCH_PROGRAMS.contains(&command.name()) && !command.is_remote) {
+        let Some(text) = command.args.first().or(command.input.as_deref()) else { continue };
+        let (text, cwd) = (shell::display(&text.text), shell::display(&command.cwd.text));
+        let resolve = |path: &str| crate::base::paths::join(&cwd, path);
+        uses.extend(pieces::tool_uses(&patch::operations(&text), resolve, event.name() == "PostToolUse"));
+    }
+    uses.into_iter().map(|(tool, input)| event.piece(tool, input)).collect()
+}
+
+/// The strongest verdict counts, but an approval only if every piece has it.
+fn merged(mut pieces: Vec<Judgement>) -> Judgement {
+    for (index, Judgement { call, outcome, .. }) in pieces.iter_mut().enumerate() {
+        if index > 0 {
+            // The call's output came with the first.
+            outcome.take(Channel::ToolOutput);
+        }
+        let rewriter = outcome.on(Channel::Input).next_back().filter(|_| call.event.is_piece);
+        if let Some(hook) = rewriter.map(|output| output.hook.clone()) {
+            let subject = call.event.file_path().or(call.event.command()).unwrap_or_default();
+            let reason = format!(
+                "This hook has to rewrite what the call does to {subject}, and a patch cannot be rewritten. \
+                 Ask the user how that file should change."
+            );
+            outcome.take(Channel::Input);
+            outcome.decide(Decision { verdict: Verdict::Deny, hook, rule: None, reason, place: None });
+        }
+    }
+    let mut outcome = Outcome::default();
+    pieces.iter().for_each(|piece| outcome.merge(piece.outcome.clone()));
+    if pieces.iter().any(|piece| piece.outcome.verdict() != Some(Verdict::Allow)) {
+        outcome.decisions.retain(|decision| decision.verdict != Verdict::Allow);
+    }
+    let decisive = pieces.iter().find(|piece| piece.outcome.verdict() == outcome.verdict()).unwrap_or(&pieces[0]);
+    Judgement { call: decisive.call.clone(), outcome, steps: decisive.steps.clone(), pieces }
+}
