@@ -9,16 +9,20 @@ use serde_json::json;
 use std::path::Path;
 use std::time::Duration;
 
-const SESSIONS: usize = 7;
+const SESSIONS: usize = 15;
 const CALLS: usize = 40;
 
 pub fn table(table: &Table) {
     let Some(client) = driver::client().filter(|_| table.wants("Real client")) else { return };
-    let [node, args @ ..] = safety_net();
+    let command = safety_net();
+    let (node, args) = command.split_first().unwrap();
     let handler = json!({ "matcher": "Bash", "hooks": [{ "type": "command", "command": node, "args": args }] });
     let with_settings = |settings: String| installed(&[]).file("~/.claude/settings.json", settings);
+    let idle = json!([{ "hooks": [{ "type": "command", "command": "/bin/true", "args": [] }] }]);
+    let idle = json!({ "hooks": { "PreToolUse": idle, "PostToolUse": idle } });
     let mut setups = [
         ("No hooks", with_settings("{}".into()), Vec::new()),
+        ("`/bin/true` before and after", with_settings(idle.to_string()), Vec::new()),
         ("rhook's default install", installed(&[]), Vec::new()),
         (SAFETY_NET, with_settings(json!({ "hooks": { "PreToolUse": [handler] } }).to_string()), Vec::new()),
     ];

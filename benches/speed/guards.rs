@@ -31,7 +31,7 @@ pub fn scripts(table: &Table) {
         "2",
         Row::new(&test, &[RHOOK, "run", script.to_str().unwrap()], small_guard_inputs(&test)),
     );
-    for (count, goal) in [(50, "3.5"), (500, "")] {
+    for (count, goal) in [(50, "3.5"), (500, "4")] {
         let test = installed(&[]).user_hook("use-pnpm", SMALL_GUARD);
         for index in 1..count {
             let other = SMALL_GUARD
@@ -67,11 +67,11 @@ pub fn default_install(table: &Table) {
     let edits = [":read src/main.rs", ":edit src/lib.rs let total = 1;", ":write docs/notes.md # Notes"];
     add("reads and edits", "", edits.map(|edit| input(&test, edit, json!({}), "none")).into());
     add("session start", "", one(&test, ":event SessionStart", "none"));
-    for (size, goal) in [(20, "4"), (200, "")] {
+    for (size, goal) in [(20, "2.7"), (200, "")] {
         let heredoc = format!("cat > src/lib.rs <<'EOF'\n{}EOF", code(1, size << 10));
         add(&format!("{size} KB heredoc"), goal, one(&test, &heredoc, "none"));
     }
-    for (size, goal) in [(1, "10"), (10, "")] {
+    for (size, goal) in [(1, "5"), (10, "")] {
         let write = format!(":write src/lib.rs {}", code(2, size << 20));
         add(&format!("{size} MB Write, scanned"), goal, one(&test, &write, "none"));
         // The token at the very end shows that all of it is scanned. Git says if the file is ignored.
@@ -83,9 +83,9 @@ pub fn default_install(table: &Table) {
         .filter(|(line, _)| !line.contains(['\n', '#']))
         .map(|(line, _)| format!("({line})\n"))
         .collect();
-    for count in [100, 1000] {
+    for (count, goal) in [(100, ""), (1000, "20")] {
         let script: String = lines.iter().cycle().take(count).map(String::as_str).collect();
-        add(&format!("{count} lines and a dangerous one"), "", one(&test, &format!("{script}rm -rf ~"), "deny"));
+        add(&format!("{count} lines and a dangerous one"), goal, one(&test, &format!("{script}rm -rf ~"), "deny"));
     }
 }
 

@@ -3,6 +3,7 @@
 //! `cargo bench -- WORD` runs only the rows whose name contains `WORD`.
 #![allow(clippy::print_stdout)]
 
+mod checkout;
 mod client;
 mod commands;
 #[allow(unused_imports)]
@@ -25,6 +26,7 @@ fn main() {
         return measure::probe_memory(&args[1..]);
     }
     let table = Table::start(args.into_iter().find(|arg| !arg.starts_with('-')));
+    checkout::rows(&table);
     guards::scripts(&table);
     guards::default_install(&table);
     guards::scans(&table);

@@ -82,7 +82,8 @@ fn replies_to_other_events() {
     let approval = specific("PermissionRequest", json!({ "decision": { "behavior": "allow" } }));
     let reply = answering(":event PermissionRequest", &approval, 0).reply();
     assert_eq!(reply["hookSpecificOutput"]["decision"], json!({ "behavior": "allow" }));
-    let output = |value: Value| answering(":post ls", &specific("PostToolUse", json!({ "updatedToolOutput": value })), 0);
+    let output =
+        |value: Value| answering(":post ls", &specific("PostToolUse", json!({ "updatedToolOutput": value })), 0);
     let replaced = json!({ "stdout": "new", "stderr": "", "interrupted": false });
     assert_eq!(output(json!({ "stdout": "new" })).reply()["hookSpecificOutput"]["updatedToolOutput"], replaced);
     output("of another shape".into()).silent();
