@@ -6,6 +6,27 @@ use crate::model::outcome::{Channel, Decision, Verdict};
 use rhai::Map;
 use rhai::plugin::*;
 use serde_json::Value;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
+/// The hooks that took the commands of a call which is no shell command. Whatever they then
+/// found of all of them, or of none, says nothing of the call.
+#[derive(Default)]
+struct SawNoCommands(RefCell<BTreeSet<String>>);
+
+pub(super) fn note_look_at_commands() {
+    let run = host::current();
+    if run.call.event.shell_command().is_none() {
+        run.call.shared::<SawNoCommands>().0.borrow_mut().insert(run.hook.path.clone());
+    }
+}
+
+/// A script that goes on to pick out this tool by its name knows what it allows.
+pub(super) fn note_look_at_tool() {
+    let run = host::current();
+    let is_named = || run.hook.source.contains(&format!("\"{}\"", run.call.event.tool_name()));
+    run.call.shared::<SawNoCommands>().0.borrow_mut().retain(|path| *path != run.hook.path || !is_named());
+}
 
 pub(super) fn decide(context: &NativeCallContext, verdict: Verdict, rule: Option<&str>, reason: &str) -> Fallible<()> {
     let run = host::current();
@@ -13,6 +34,14 @@ pub(super) fn decide(context: &NativeCallContext, verdict: Verdict, rule: Option
     if !event.kind.accepts(verdict) {
         let instead = if event.kind.accepts(Verdict::Deny) { "`block` or `notify_user`" } else { "`notify_user`" };
         return Err(format!("{} cannot carry `{}`; use {instead}", event.name(), context.fn_name()).into());
+    }
+    if verdict == Verdict::Allow && run.call.shared::<SawNoCommands>().0.borrow().contains(&run.hook.path) {
+        let (hook, tool) = (run.hook.label(), event.tool_name());
+        let notice = format!(
+            "{hook} allowed a {tool} call on the strength of `commands()`, which is empty for it, so that does not \
+             count. To allow that tool, test `tool_name() == \"{tool}\"` just before."
+        );
+        return if run.call.is_first_time(&notice) { emit(context, Channel::Notice, notice) } else { Ok(()) };
     }
     let place = context.call_position().line().map(|line| (run.script_at(context.call_source()).path.clone(), line));
     let reason = if reason.trim().is_empty() { "No reason was given." } else { reason };
@@ -63,6 +92,7 @@ pub mod natives {
     }
 
     /// Has Claude Code ask the user, in every permission mode. With nobody there, the call does not run.
+    /// Where the agent would not ask, the call is denied.
     ///
     /// ```rhai
     /// ask("This changes the production cluster.");
@@ -73,6 +103,7 @@ pub mod natives {
     }
 
     /// Skips the user's permission prompt. For "no objection", call nothing instead.
+    /// It does not count after `commands()` on a call that is no shell command, as that list is then empty.
     ///
     /// ```rhai
     /// if command() == "make lint" { allow("The team's linter."); }

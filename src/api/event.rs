@@ -94,6 +94,7 @@ pub mod natives {
     /// assert_eq(tool_name(), "Bash");
     /// ```
     pub fn tool_name() -> ImmutableString {
+        crate::api::decisions::note_look_at_tool();
         host::current().call.event.tool_name().into()
     }
 

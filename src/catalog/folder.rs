@@ -1,17 +1,21 @@
 //! What one hooks folder holds of rhook's. A part that is there and cannot be read is a fault, never an absence.
 
+use super::config::{CONFIG_FILE, Config};
 use super::program::is_program;
 use super::program_facts::FACTS_FILE;
-use super::{CONFIG_FILE, Config};
+use super::script::PACKS_FOLDER;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
 use crate::sys::files;
 use std::{fs, io};
 
+/// Says where a pack came from. A folder without it is no pack.
+pub const PIN_FILE: &str = "pack.toml";
+
 #[derive(Clone, Default)]
 pub(super) struct Folder {
     pub dir: NormalPath,
-    /// Their names, sorted.
+    /// Their paths in it, sorted. Its packs' are among them.
     pub scripts: Vec<String>,
     pub config: Option<String>,
     pub has_stdlib: bool,
@@ -40,6 +44,8 @@ impl Folder {
                 self.config = Some(name);
             } else if name.eq_ignore_ascii_case(FACTS_FILE) {
                 self.facts = Some(self.dir.join(&name).into());
+            } else if name == PACKS_FOLDER {
+                self.add_packs()?;
             } else if name == "stdlib" {
                 self.has_stdlib = true;
             } else if is_program(&format!("{}/{name}", self.dir)) {
@@ -47,6 +53,19 @@ impl Folder {
             }
         }
         self.stdlib().map_or(Ok(()), |dir| check_tree(&dir))
+    }
+
+    fn add_packs(&mut self) -> io::Result<()> {
+        for pack in names_in(&self.dir.join(PACKS_FOLDER))?.iter().filter(|name| !name.starts_with('.')) {
+            let folder = format!("{PACKS_FOLDER}/{pack}");
+            let dir = self.dir.join(&folder);
+            let names = names_in(&dir)?;
+            if names.iter().any(|name| name == PIN_FILE) {
+                self.scripts
+                    .extend(names.iter().filter(|name| is_hook(&dir, name)).map(|name| format!("{folder}/{name}")));
+            }
+        }
+        Ok(())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -74,6 +93,29 @@ impl Folder {
         self.has_stdlib &= !other.has_stdlib;
         self
     }
+}
+
+/// The scripts and programs at the top of `dir`.
+pub fn hook_names_in(dir: &NormalPath) -> Vec<String> {
+    let mut names = names_in(dir).unwrap_or_default();
+    names.retain(|name| is_hook(dir, name));
+    names.sort();
+    names
+}
+
+fn is_hook(dir: &NormalPath, name: &str) -> bool {
+    is_hook_file(name) || is_program(&dir.join(name))
+}
+
+/// A file, such as a README among the packs, has none.
+fn names_in(dir: &str) -> io::Result<Vec<String>> {
+    match fs::read_dir(dir) {
+        Ok(entries) => entries.map(|entry| Ok(entry?.file_name().to_string_lossy().into_owned())).collect(),
+        Err(error) if error.kind() == io::ErrorKind::NotADirectory => Ok(Vec::new()),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => check_absent(dir).map(|()| Vec::new()),
+        Err(error) => Err(error),
+    }
+    .map_err(|error| io::Error::other(format!("{dir}: {error}")))
 }
 
 /// Leaves out scenarios, and the hidden files that editors put beside the one that is open.

@@ -87,19 +87,19 @@ impl Gates {
 
     /// A script without an id has not opted in, and always runs.
     pub fn skip_hook(&self, hook: &Script) -> Option<Skip> {
-        self.skip(hook.header.id.as_deref()?, hook.header.tier)
+        self.skip(hook.header.id.as_deref().filter(|_| !hook.is_enforced)?, hook.header.tier)
     }
 }
 
 impl Catalog {
     /// Why the config keeps `hook` from running. Naming a hook stands in for enabling its pack.
     pub fn switched_off(&self, hook: &Script, is_named: bool) -> Option<Skip> {
-        if hook.header.tier == Tier::AlwaysOn {
+        if hook.header.tier == Tier::AlwaysOn || hook.is_enforced {
             return None;
         }
         let switch = |counts_packs| {
-            let project = self.is_trusted.then(|| self.project_config.switch(hook, counts_packs)).flatten();
-            project.or_else(|| self.user_config.switch(hook, counts_packs))
+            let strongest_first = [&self.project_config, &self.user_config, &self.policy.config];
+            strongest_first.into_iter().find_map(|config| config.switch(hook, counts_packs))
         };
         // A hook's own name outranks its pack's, whichever file each stands in.
         let is_on = switch(false)

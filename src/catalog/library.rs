@@ -18,6 +18,9 @@ pub struct Library {
     pub user_dir: Option<String>,
     /// Set only for a trusted project.
     pub project_dir: Option<String>,
+    pub(super) managed_dir: Option<String>,
+    /// Under a policy, the data files that its hooks rely on are not the user's to replace.
+    pub(super) has_policy: bool,
     loaded: RefCell<BTreeMap<String, Rc<Script>>>,
 }
 
@@ -28,11 +31,19 @@ impl Library {
     }
 
     /// The folders that may replace embedded files for `hook`, the strongest first. A project
-    /// could disarm an always-on hook through its modules, so it has no say there.
+    /// could disarm an always-on hook through its modules, so it has no say there. Nor has the user
+    /// over an enforced one.
     fn overrides(&self, hook: &Script) -> impl Iterator<Item = (&String, Origin)> {
         let project_may = hook.origin == Origin::Project || hook.header.tier != Tier::AlwaysOn;
         let project = self.project_dir.iter().filter(move |_| project_may).map(|dir| (dir, Origin::Project));
-        project.chain(self.user_dir.iter().map(|dir| (dir, Origin::User)))
+        let own = project.chain(self.user_dir.iter().map(|dir| (dir, Origin::User)));
+        let is_enforced = hook.is_enforced;
+        own.filter(move |_| !is_enforced).chain(self.managed_dir.iter().map(|dir| (dir, Origin::Managed)))
+    }
+
+    /// The folder that may replace data files.
+    pub fn data_dir(&self) -> Option<&str> {
+        if self.has_policy { self.managed_dir.as_deref() } else { self.user_dir.as_deref() }
     }
 
     /// The module `name`, given without its extension.
@@ -102,10 +113,10 @@ impl Library {
             || !self.modules_below(folder, hook).is_empty()
     }
 
-    /// A data file, such as `secrets.txt`. Only the user can replace one.
+    /// A data file, such as `secrets.txt`. No project can replace one.
     pub fn data(&self, file: &str) -> io::Result<Cow<'static, str>> {
         let replacement =
-            self.user_dir.as_ref().map(|dir| files::optional(files::read_text(format!("{dir}/{file}"), 1 << 20)));
+            self.data_dir().map(|dir| files::optional(files::read_text(format!("{dir}/{file}"), 1 << 20)));
         let embedded = || STDLIB.iter().find(|(name, _)| *name == file).map(|(_, text)| Cow::Borrowed(*text));
         replacement
             .transpose()?

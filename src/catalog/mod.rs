@@ -5,6 +5,8 @@ mod folder;
 mod gating;
 mod header;
 mod library;
+mod mistakes;
+mod policy;
 mod program;
 mod program_facts;
 mod project;
@@ -13,36 +15,37 @@ mod settings;
 mod trust;
 
 pub use config::{CONFIG_FILE, Config};
-pub use folder::is_hook_file;
+pub use folder::{PIN_FILE, hook_names_in, is_hook_file};
 pub use gating::{Gates, PROFILES, Profile, Skip};
 pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
+pub use mistakes::Mistake;
+pub use policy::Policy;
 pub use program::{Launch, is_program, is_source};
 pub use program_facts::{FACTS_FILE, FactsFile, ProgramFacts};
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
-pub use script::{Origin, Script};
-pub use trust::{Contents, TrustStore};
+pub use script::{Origin, PACKS, PACKS_FOLDER, Script};
+pub use trust::{Contents, TrustStore, is_cache};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
-use crate::env::world::World;
+use crate::env::world::{POLICY_FOLDER, World};
 use folder::Folder;
 use std::fs;
 use std::rc::Rc;
 
 static SHIPPED: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 
-/// The shipped packs. The first is on unless it is switched off.
-pub const PACKS: &[&str] = &["guards", "quality", "continuity", "workflow"];
-
 #[derive(Default)]
 pub struct Catalog {
     /// In run order, whether they are switched on or not.
     pub hooks: Vec<Rc<Script>>,
+    pub policy: Policy,
     pub user_config: Config,
+    /// As it was trusted.
     pub project_config: Config,
-    /// Changes to a trusted config that are not trusted yet. They can only add restrictions.
-    pub pending_config: Config,
+    /// The project's as it is now, if that is not trusted. It can only add restrictions.
+    pub untrusted_config: Config,
     /// The checkout's own folder, then what only the main checkout of a worktree has.
     pub project: Vec<ProjectHooks>,
     pub is_trusted: bool,
@@ -58,6 +61,8 @@ pub enum Extent {
     Everything,
     /// May leave out shipped hooks that are switched off.
     Runnable,
+    /// The same, without any code of the user's or the project's.
+    NoOwnHooks,
     /// The configuration, for scripts that are run by name.
     NoHooks,
 }
@@ -66,6 +71,10 @@ impl Catalog {
     pub fn load(world: &World, extent: Extent) -> Self {
         let mut catalog = Self::default();
         let problems = &mut catalog.problems;
+        let managed = world.managed().map(|dir| Folder::list(&dir.join(POLICY_FOLDER), problems)).unwrap_or_default();
+        catalog.policy.config = Folder::first_config([&managed], problems);
+        catalog.library.managed_dir = managed.stdlib();
+        catalog.library.has_policy = !managed.is_empty();
         let user_folder = Folder::list(&world.hooks_dir(), problems);
         catalog.user_config = Folder::first_config([&user_folder], problems);
         catalog.library.user_dir = user_folder.stdlib();
@@ -75,23 +84,31 @@ impl Catalog {
         let untrusted = project.iter().filter(|hooks| hooks.trust != Trust::Granted).map(|hooks| &hooks.on_disk);
         catalog.is_trusted = project.iter().any(ProjectHooks::is_trusted);
         catalog.project_config = Folder::first_config(trusted(), problems);
-        catalog.pending_config = Folder::first_config(untrusted, problems);
-        if !catalog.is_trusted {
-            catalog.project_config = std::mem::take(&mut catalog.pending_config);
-        }
+        catalog.untrusted_config = Folder::first_config(untrusted, problems);
         catalog.library.project_dir = trusted().find_map(Folder::stdlib);
         let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths));
         catalog.program_facts.user_file = user_folder.facts.clone();
         catalog.program_facts.project_files = project.iter().filter_map(|hooks| hooks.on_disk.facts.clone()).collect();
         catalog.project = project;
+        if catalog.library.has_policy {
+            // Like a project's, the user's facts can then only make rhook see more.
+            let users = std::mem::replace(&mut catalog.program_facts.user_file, managed.facts.clone());
+            catalog.program_facts.project_files.extend(users);
+        }
+        if extent == Extent::NoOwnHooks {
+            (catalog.library.user_dir, catalog.library.project_dir) = (None, None);
+        }
 
         // A section can only be checked against the hook that it names.
-        let has_config = !catalog.user_config.is_empty() || !catalog.project_config.is_empty();
+        let has_config = catalog.configs().iter().any(|config| !config.is_empty());
         if extent != Extent::NoHooks || has_config {
             let packs = if extent == Extent::Everything || has_config { PACKS } else { &PACKS[..1] };
-            catalog.hooks = shipped(packs).collect();
-            catalog.add(user_folder.script_paths(), Origin::User);
-            catalog.add(project_scripts.into_iter(), Origin::Project);
+            catalog.hooks = shipped(packs).map(|hook| catalog.under_policy(hook)).collect();
+            catalog.add(managed.script_paths(), Origin::Managed);
+            if extent != Extent::NoOwnHooks {
+                catalog.add(user_folder.script_paths(), Origin::User);
+                catalog.add(project_scripts.into_iter(), Origin::Project);
+            }
             catalog.hooks.sort_by(|a, b| a.run_order().cmp(&b.run_order()));
         }
         catalog
@@ -99,7 +116,7 @@ impl Catalog {
 
     /// The shipped hooks with default settings, whatever this machine holds.
     pub fn shipped_only() -> Self {
-        let mut hooks: Vec<_> = shipped(PACKS).collect();
+        let mut hooks: Vec<_> = shipped(PACKS).map(Rc::new).collect();
         hooks.sort_by(|a, b| a.run_order().cmp(&b.run_order()));
         Self { hooks, ..Self::default() }
     }
@@ -145,16 +162,28 @@ impl Catalog {
     }
 
     /// A script takes the place of one with its id from an earlier origin, unless that is always
-    /// on and the newcomer is a project's. Then both run.
+    /// on and the newcomer is a project's, or a policy enforces it. Then both run.
     fn add(&mut self, paths: impl Iterator<Item = String>, origin: Origin) {
         for path in paths {
             let script = Script::read(&path, origin);
             if script.header.id.is_some() && script.problem.is_none() {
-                let is_protected = |old: &Script| origin == Origin::Project && old.header.tier == Tier::AlwaysOn;
+                let is_protected = |old: &Script| match origin {
+                    Origin::Managed => false,
+                    _ => old.is_enforced || origin == Origin::Project && old.header.tier == Tier::AlwaysOn,
+                };
                 self.hooks.retain(|old| old.header.id != script.header.id || old.origin == origin || is_protected(old));
             }
-            self.hooks.push(Rc::new(script));
+            self.hooks.push(self.under_policy(script));
         }
+    }
+
+    fn under_policy(&self, mut hook: Script) -> Rc<Script> {
+        hook.is_enforced = matches!(hook.origin, Origin::Shipped(_) | Origin::Managed) && self.policy.enforces(&hook);
+        Rc::new(hook)
+    }
+
+    pub fn has_pack(&self, name: &str) -> bool {
+        PACKS.contains(&name) || self.hooks.iter().any(|hook| hook.shared_pack() == Some(name))
     }
 
     /// Whether this text of a project's script is among the hooks, and not an older copy or none.
@@ -168,9 +197,9 @@ impl Catalog {
     }
 }
 
-fn shipped(packs: &'static [&str]) -> impl Iterator<Item = Rc<Script>> {
+fn shipped(packs: &'static [&str]) -> impl Iterator<Item = Script> {
     SHIPPED.iter().filter_map(|(path, source)| {
         let pack = packs.iter().find(|pack| paths::below(path, pack).is_some())?;
-        Some(Rc::new(Script::new(format!("scripts/{path}"), Origin::Shipped(pack), *source)))
+        Some(Script::new(format!("scripts/{path}"), Origin::Shipped(pack), *source))
     })
 }

@@ -7,6 +7,11 @@ use crate::base::{paths, text};
 use crate::sys::files;
 use std::borrow::Cow;
 
+/// The shipped packs. The first is on unless it is switched off.
+pub const PACKS: &[&str] = &["guards", "quality", "continuity", "workflow"];
+/// In a hooks folder, holds a folder for each pack that was added.
+pub const PACKS_FOLDER: &str = "packs";
+
 const MAX_SCRIPT_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +20,8 @@ pub enum Origin {
     Shipped(&'static str),
     /// An embedded module.
     Stdlib,
+    /// From an organisation's policy.
+    Managed,
     User,
     Project,
     /// Named on the command line.
@@ -31,13 +38,15 @@ pub struct Script {
     pub problem: Option<Diagnostic>,
     /// How it is started, if it is a program. Its source is then only its header.
     pub launch: Option<Launch>,
+    /// Whether an organisation's policy keeps it on and as it is.
+    pub is_enforced: bool,
 }
 
 impl Script {
     pub fn new(path: String, origin: Origin, source: impl Into<Cow<'static, str>>) -> Self {
         let source = source.into();
         let (header, problem) = Header::parse(&path, &source);
-        Self { path, origin, source, header, problem, launch: None }
+        Self { path, origin, source, header, problem, launch: None, is_enforced: false }
     }
 
     pub fn read(path: &str, origin: Origin) -> Self {
@@ -65,7 +74,15 @@ impl Script {
 
     pub(super) fn broken(path: &str, origin: Origin, problem: Diagnostic) -> Self {
         let header = Header { is_for_any_event: true, ..Header::default() };
-        Self { path: path.into(), origin, source: "".into(), header, problem: Some(problem), launch: None }
+        Self {
+            path: path.into(),
+            origin,
+            source: "".into(),
+            header,
+            problem: Some(problem),
+            launch: None,
+            is_enforced: false,
+        }
     }
 
     /// The id, or without one the file name.
@@ -89,6 +106,13 @@ impl Script {
         }
     }
 
+    /// The name of the pack that `rhook add` brought it in with.
+    pub fn shared_pack(&self) -> Option<&str> {
+        let mut folders = self.path.rsplit('/').skip(1);
+        let is_added = matches!(self.origin, Origin::User | Origin::Project | Origin::Managed);
+        folders.next().filter(|name| is_added && *name != "hooks" && folders.next() == Some(PACKS_FOLDER))
+    }
+
     /// The text after the header, and the number of lines before it. A header with patterns needs no code.
     pub fn body(&self) -> (&str, usize) {
         let code = match &self.source[self.header.length..] {
@@ -100,7 +124,7 @@ impl Script {
     }
 
     pub(super) fn run_order(&self) -> impl Ord {
-        // Guards go first, so that their verdict stands even if a later script kills the process.
-        (self.header.order, self.pack() != Some(super::PACKS[0]), self.label())
+        // The policy and the guards go first, so that their verdict stands even if a later script kills the process.
+        (!self.is_enforced, self.header.order, self.pack() != Some(PACKS[0]), self.label())
     }
 }

@@ -2,7 +2,9 @@
 //! version of the hooks that they have trusted, and a copy of each version is kept.
 
 use super::config::CONFIG_FILE;
+use super::folder::PIN_FILE;
 use super::program::{is_program, is_source};
+use super::script::PACKS_FOLDER;
 use crate::base::paths::{self, NormalPath};
 use crate::base::text;
 use crate::env::state;
@@ -27,6 +29,19 @@ fn is_covered(dir: &str, name: &str, has_programs: bool) -> bool {
     file.ends_with(".rhai") || file == CONFIG_FILE || (has_programs && is_source(name)) || is_hook_program(dir, name)
 }
 
+/// A pack is taken whole. `names` are sorted.
+fn is_in_pack(name: &str, names: &[String]) -> bool {
+    let pack = paths::below(name, PACKS_FOLDER).and_then(|rest| rest.split_once('/'));
+    pack.is_some_and(|(pack, rest)| {
+        !is_cache(rest) && names.binary_search(&format!("{PACKS_FOLDER}/{pack}/{PIN_FILE}")).is_ok()
+    })
+}
+
+/// Whether running a program leaves this file behind.
+pub fn is_cache(name: &str) -> bool {
+    name.split('/').any(|part| part == "__pycache__")
+}
+
 fn is_hook_program(dir: &str, name: &str) -> bool {
     !name.contains('/') && is_program(&format!("{dir}/{name}"))
 }
@@ -36,11 +51,11 @@ impl Contents {
         let mut contents = Self::default();
         let names = files::walk(dir).with_context(|| format!("cannot read {dir}"))?;
         let has_programs = names.iter().any(|name| !name.ends_with(".hook") && is_hook_program(dir, name));
-        for name in names {
+        for name in &names {
             let path = format!("{dir}/{name}");
-            if is_covered(dir, &name, has_programs) {
+            if is_in_pack(name, &names) || is_covered(dir, name, has_programs) {
                 let bytes = files::read(&path, MAX_FILE_BYTES).with_context(|| format!("cannot read {path}"))?;
-                contents.0.insert(name, bytes);
+                contents.0.insert(name.clone(), bytes);
             }
         }
         Ok(contents)

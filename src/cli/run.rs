@@ -1,6 +1,6 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
-use crate::agent::claude::install::{self, Scope};
+use crate::agent::claude::install::{self, ManagedSettings, Scope};
 use crate::agent::claude::{self, Claude};
 use crate::agent::roster;
 use crate::agent::wire::{self, Unreadable, Wire};
@@ -140,6 +140,10 @@ fn answer(args: &Args, agent: &'static dyn Wire, world: World, event: Event) -> 
     }
     pulse::mark(&world, event.name() == "SessionStart");
     let extent = match args.scripts.as_slice() {
+        // The managed handler must not be a way round the organisation's ban.
+        [] if args.managed && ManagedSettings::read(&world, &mut Vec::new()).bans_own_hooks().is_some() => {
+            Extent::NoOwnHooks
+        }
         [] => Extent::Runnable,
         names if names.iter().all(|name| name.contains('/')) => Extent::NoHooks,
         _ => Extent::Everything,

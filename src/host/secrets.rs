@@ -27,7 +27,7 @@ impl Site {
 
     pub fn keeper(&self) -> Keeper<'_> {
         let Self { world, store, effects, withheld, catalog, .. } = self;
-        Keeper { world, store, effects, withheld, user_dir: catalog.library.user_dir.as_deref() }
+        Keeper { world, store, effects, withheld, user_dir: catalog.library.data_dir() }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::programs::{self, Response};
 use super::{Interpreter, Startup, background};
 use crate::base::diagnostic::Diagnostic;
-use crate::catalog::{OnError, Script, Skip};
+use crate::catalog::{Mistake, OnError, Script, Skip};
 use crate::host::{Call, Checkpoint, Run, Site};
 use crate::model::outcome::{Channel, Outcome, Verdict};
 use crate::model::{Event, Kind};
@@ -257,7 +257,8 @@ impl Runner {
 /// What counts of a response, with the verdict that any fault leads to.
 fn settled(call: &Call, Response { hook, mut said, crash, .. }: Response) -> (Rc<Script>, Outcome) {
     let too_late = hook.header.is_async.then(|| background::restrict(&mut said)).flatten();
-    for error in call.site.catalog.setting_problems(&hook).into_iter().chain(crash).chain(too_late) {
+    let mistakes = to_be_stopped_for(call, call.site.catalog.setting_problems(&hook), &mut said);
+    for error in mistakes.into_iter().chain(crash).chain(too_late) {
         said.keep_only_cautions();
         said.fail(hook.label(), error, on_failure(&hook, call.event.kind));
     }
@@ -322,13 +323,22 @@ fn prepare_for_emergency(call: &Call, outcome: Outcome, hook: &str, verdict: Opt
     failsafe::prepare(agent.reply(event, &outcome), left.map_or(patience, |left| left.min(patience)));
 }
 
+/// Tells the user of the harmless mistakes, once a session, and gives the others.
+fn to_be_stopped_for(call: &Call, mistakes: Vec<Mistake>, outcome: &mut Outcome) -> Vec<Diagnostic> {
+    let (harmless, others): (Vec<_>, Vec<_>) = mistakes.into_iter().partition(|mistake| mistake.is_harmless);
+    let notices = harmless.iter().map(|mistake| mistake.error.render("warning", Some("rhook goes on without it")));
+    for notice in notices.filter(|notice| call.is_first_time(notice)) {
+        outcome.emit(Channel::Notice, RUNNER, notice.into());
+    }
+    others.into_iter().map(|mistake| mistake.error).collect()
+}
+
 fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome) {
     let catalog = &call.site.catalog;
     // A named script may live anywhere, so its section looks unknown to every other call.
     let is_matching = matches!(selection, Selection::Matching);
-    for problem in
-        catalog.problems.iter().cloned().chain(is_matching.then(|| catalog.unknown_names()).into_iter().flatten())
-    {
+    let mistakes = to_be_stopped_for(call, if is_matching { catalog.unknown_names() } else { Vec::new() }, outcome);
+    for problem in catalog.problems.iter().cloned().chain(mistakes) {
         outcome.fail(RUNNER, problem, fail_closed(call.event.kind));
     }
     for hooks in catalog.project.iter().filter(|_| is_matching) {

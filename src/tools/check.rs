@@ -124,5 +124,5 @@ fn check_config(path: &str, installed: &Catalog, checked: &[Rc<Script>]) -> Vec<
         ..Catalog::default()
     };
     let of_settings = catalog.hooks.iter().flat_map(|hook| catalog.setting_problems(hook));
-    catalog.unknown_names().into_iter().chain(of_settings).map(Complaint::fault).collect()
+    catalog.unknown_names().into_iter().chain(of_settings).map(|mistake| Complaint::fault(mistake.error)).collect()
 }

@@ -9,6 +9,7 @@ pub mod repl;
 pub mod replay;
 pub mod report;
 pub mod scaffold;
+pub mod shared_pack;
 pub mod show;
 pub mod since;
 pub mod testing;

@@ -1,5 +1,7 @@
 //! Hooks that would stop running with nobody told.
 
+mod approvals;
+mod configs;
 mod files;
 mod trust;
 mod unasked;

@@ -5,6 +5,8 @@ mod drift;
 mod editor;
 mod install;
 mod mounts;
+mod policy;
+mod shared_packs;
 mod switched_off;
 mod switches;
 mod teammates;

@@ -69,6 +69,7 @@ pub mod natives {
     /// ```
     #[rhai_fn(volatile)]
     pub fn commands() -> Array {
+        crate::api::decisions::note_look_at_commands();
         commands_where(|_| true)
     }
 

@@ -21,6 +21,9 @@ pub struct Args {
     /// Test the examples of the shipped hooks and modules
     #[arg(long, conflicts_with = "paths")]
     shipped: bool,
+    /// Pass even if there is nothing to test
+    #[arg(long)]
+    allow_none: bool,
     #[command(flatten, next_help_heading = "For case files")]
     scripts: Scripts,
 }
@@ -55,7 +58,7 @@ pub fn main(args: Args) -> Result<Status> {
             Subject::Hook(hook) => tester.hook(&hook),
         });
     }
-    report(&results)
+    if args.allow_none && results.is_empty() { Ok(Status::Success) } else { report(&results) }
 }
 
 fn is_json_lines(path: &str) -> bool {

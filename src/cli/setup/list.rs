@@ -23,7 +23,10 @@ struct Row {
     tier: &'static str,
     events: Vec<String>,
     source: &'static str,
-    pack: Option<&'static str>,
+    pack: Option<String>,
+    /// Whether an organisation's policy keeps it on.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    enforced: bool,
     path: String,
     runs: bool,
     /// Why it does not run.
@@ -40,7 +43,8 @@ impl Row {
                 false => hook.header.on.iter().map(ToString::to_string).collect(),
             },
             source,
-            pack: hook.pack(),
+            pack: hook.pack().or(hook.shared_pack()).map(str::to_owned),
+            enforced: hook.is_enforced,
             path: hook.path.clone(),
             runs: reason.is_none(),
             reason,
@@ -48,12 +52,19 @@ impl Row {
     }
 
     fn cells(&self) -> [String; 5] {
-        let runs = self.reason.as_ref().map_or("yes".to_owned(), |reason| format!("no: {reason}"));
+        let runs = self
+            .reason
+            .as_ref()
+            .map_or(if self.enforced { "yes, by policy" } else { "yes" }.to_owned(), |reason| format!("no: {reason}"));
         // With their matchers, the lines would not fit a terminal.
         let mut events = Vec::from_iter(self.events.iter().filter_map(|event| event.split('(').next()));
         events.dedup();
-        [&self.id, self.tier, self.pack.unwrap_or(self.source), &runs, &events.join(" ")]
-            .map(|cell| cell.replace('\n', " "))
+        let source = match &self.pack {
+            Some(pack) if self.source == "shipped" => pack.clone(),
+            Some(pack) => format!("{}: {pack}", self.source),
+            None => self.source.to_owned(),
+        };
+        [&self.id, self.tier, &source, &runs, &events.join(" ")].map(|cell| cell.replace('\n', " "))
     }
 }
 
@@ -65,7 +76,7 @@ pub(super) fn main(world: &World, args: Args) -> Result<Status> {
         .iter()
         .map(|hook| Row::new(hook, source(hook), reason(&catalog, &gates, &linter, hook)))
         .collect();
-    rows.sort_by_key(|row| PACKS.iter().position(|pack| row.pack == Some(pack)).unwrap_or(PACKS.len()));
+    rows.sort_by_key(|row| PACKS.iter().position(|pack| row.pack.as_deref() == Some(pack)).unwrap_or(PACKS.len()));
     if let Some(project) = catalog.unapproved() {
         let why = if project.trust != Trust::Absent {
             "the project changed since `rhook trust`"
@@ -85,6 +96,7 @@ pub(super) fn main(world: &World, args: Args) -> Result<Status> {
             rows.len(),
             gates.profile.name()
         ));
+        catalog.configured_rules(gates.profile).iter().for_each(say);
         catalog.project.iter().filter(|hooks| hooks.is_trusted()).filter_map(|hooks| hooks.notice()).for_each(say);
         warn_unless_installed(world);
     }
@@ -97,6 +109,7 @@ pub(super) fn main(world: &World, args: Args) -> Result<Status> {
 fn source(hook: &Script) -> &'static str {
     match hook.origin {
         Origin::Shipped(_) | Origin::Stdlib => "shipped",
+        Origin::Managed => "managed",
         Origin::Project => "project",
         Origin::User | Origin::Named => "user",
     }

@@ -4,6 +4,7 @@ mod adopt;
 mod eject;
 mod install;
 mod list;
+mod packs;
 mod switch;
 mod trust;
 mod upkeep;
@@ -31,7 +32,13 @@ pub enum Command {
     Disable(switch::Args),
     /// Copy a shipped hook or module out, where your edits replace it
     Eject(eject::Args),
-    /// Let this checkout's hooks, config and tools run
+    /// Add a pack of hooks from a folder or a git URL, pinned to what it is now
+    Add(packs::AddArgs),
+    /// Show how packs have changed at their sources, and take the changes
+    Update(packs::UpdateArgs),
+    /// Take out a pack that was added
+    Remove(packs::RemoveArgs),
+    /// Let this repository's hooks, config and tools run
     Trust(trust::Args),
     /// Find what keeps hooks from running, and say how to fix it
     Doctor,
@@ -48,6 +55,9 @@ pub(super) fn main(command: Command) -> Result<Status> {
         Command::Enable(args) => switch::main(world, args, true)?,
         Command::Disable(args) => switch::main(world, args, false)?,
         Command::Eject(args) => eject::main(world, args)?,
+        Command::Add(args) => packs::add(world, args)?,
+        Command::Update(args) => packs::update(world, args)?,
+        Command::Remove(args) => packs::remove(world, args)?,
         Command::Trust(args) => trust::main(world, args)?,
     }
     Ok(Status::Success)

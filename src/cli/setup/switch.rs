@@ -23,7 +23,7 @@ pub(super) fn main(world: &World, Args { names, project }: Args, is_on: bool) ->
     let mut switches = Switches::read(scope.config_path(world))?;
     let (mut own, here) = (scope.catalog(world), Catalog::load(world, Extent::Everything));
     for name in &names {
-        if PACKS.contains(&name.as_str()) {
+        if here.has_pack(name) && here.find(name).is_none() {
             set_pack(&mut switches, scope, name, is_on);
             continue;
         }
@@ -31,7 +31,9 @@ pub(super) fn main(world: &World, Args { names, project }: Args, is_on: bool) ->
         let untrusted = || Scope::Project.own_hooks(world).find(|hook| !is_on && hook.is_called(name));
         let is_known = here.find(name).is_some();
         let hook = find(&own, &here, scope, name).or_else(|error| untrusted().filter(|_| !is_known).ok_or(error))?;
-        if hook.header.tier == Tier::AlwaysOn && !is_on {
+        if hook.is_enforced && !is_on {
+            bail!("your organisation's policy in {} keeps {} on", Scope::Managed.hooks_dir(world), hook.label());
+        } else if hook.header.tier == Tier::AlwaysOn && !is_on {
             bail!("{} is always on, so no switch turns it off; {}", hook.label(), way_around(&hook));
         }
         let (list, other) = lists(is_on);
@@ -93,13 +95,18 @@ fn report_exceptions(world: &World, scope: Scope, names: &[String], is_on: bool)
     }
     let shipped = Catalog::shipped_only();
     let original_pack = |hook: &Script| shipped.find(hook.label()).and_then(|original| original.pack());
-    let is_named = |hook: &Script| names.iter().any(|name| hook.is_called(name) || original_pack(hook) == Some(name));
+    let is_named = |hook: &Script| {
+        names.iter().any(|name| hook.is_called(name) || original_pack(hook).or(hook.shared_pack()) == Some(name))
+    };
     for hook in catalog.hooks.iter().filter(|hook| is_named(hook)) {
         let switched_off = catalog.switched_off(hook, false);
         match switched_off.or_else(|| gates.skip_hook(hook)) {
             Some(why) if is_on => say(format!("  {} does not run here: {why}", hook.label())),
             _ if is_on || switched_off.is_some() => {}
             _ if hook.header.tier == Tier::AlwaysOn => say(format!("  {} stays on: it is always on", hook.label())),
+            _ if hook.is_enforced => {
+                say(format!("  {} stays on: your organisation's policy enforces it", hook.label()))
+            }
             _ if hook.pack() != original_pack(hook) => {
                 say(format!("  {} stays on: the copy in {} is in no pack", hook.label(), hook.path));
             }

@@ -46,7 +46,7 @@ pub(super) fn set_pack(switches: &mut Switches, scope: Scope, pack: &str, is_on:
     let (list, other) = lists(is_on);
     switches.remove(other, |entry| entry == pack);
     // A project's entry outranks each user's choice, so it counts even where it repeats the default.
-    if scope != Scope::User || is_on != (pack == PACKS[0]) {
+    if scope != Scope::User || is_on == PACKS[1..].contains(&pack) {
         switches.add(list, pack, |entry| entry == pack);
     }
 }

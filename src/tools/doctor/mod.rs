@@ -11,7 +11,7 @@ mod switches;
 use crate::agent::claude::install::{ManagedSettings, Plugin, Registration, Scope, Settings, missing_binary};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
-use crate::catalog::{Catalog, Extent};
+use crate::catalog::{Catalog, Extent, Gates};
 use crate::env::pulse;
 use crate::env::world::World;
 use crate::sys::files;
@@ -89,6 +89,7 @@ pub fn main(world: &World) -> Status {
     examination.check_worker_rules(&mut findings);
     check_state_folder(world, &mut findings);
     let faults = findings.print();
+    examination.print_policy();
     examination.print_last_event();
     match faults {
         0 => {
@@ -145,6 +146,17 @@ impl<'a> Examination<'a> {
         problems.into_iter().for_each(|problem| findings.add(true, problem, "ask your administrator to correct it"));
         let plugins = Plugin::enabled(world, layers.iter().map(|layer| &layer.settings).chain(&managed.0));
         Self { world, catalog: Catalog::load(world, Extent::Everything), layers, unread, managed, plugins }
+    }
+
+    fn print_policy(&self) {
+        let enforced =
+            Vec::from_iter(self.catalog.hooks.iter().filter(|hook| hook.is_enforced).map(|hook| hook.short_name()));
+        if !enforced.is_empty() {
+            let heading =
+                format!("The policy in {} enforces {}.", Scope::Managed.hooks_dir(self.world), enforced.join(", "));
+            let rules = self.catalog.configured_rules(Gates::new(self.world).profile);
+            println!("{}\n", text::printable(&[vec![heading], rules].concat().join("\n  ")));
+        }
     }
 
     /// No file shows a policy from a server, or a flag of the client's. Only an event does.

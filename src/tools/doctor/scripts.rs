@@ -4,7 +4,7 @@ use super::{Diagnoses, Examination};
 use crate::agent::claude::install::{self, Scope};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
-use crate::catalog::{self, CONFIG_FILE, Origin, PACKS, Script, Trust};
+use crate::catalog::{self, CONFIG_FILE, Mistake, Origin, PACKS, Script, Trust};
 use crate::sys::files;
 use crate::tools::lint::{Complaint, Linter};
 use std::collections::BTreeMap;
@@ -14,8 +14,13 @@ impl Examination<'_> {
     pub(super) fn check_config(&self, findings: &mut Diagnoses) {
         let catalog = &self.catalog;
         let settings = catalog.hooks.iter().flat_map(|hook| catalog.setting_problems(hook));
-        for problem in catalog.problems.iter().cloned().chain(catalog.unknown_names()).chain(settings) {
-            findings.add(true, problem, "correct it; until then tool calls may ask");
+        let unread = catalog.problems.iter().map(|error| Mistake { error: error.clone(), is_harmless: false });
+        for Mistake { error, is_harmless } in unread.chain(catalog.unknown_names()).chain(settings) {
+            findings.add(
+                true,
+                error,
+                if is_harmless { "correct it" } else { "correct it; until then tool calls may ask" },
+            );
         }
         self.check_disabled_names(findings);
     }
@@ -59,13 +64,19 @@ impl Examination<'_> {
     /// The runner lets these pass, as the hook may belong to another project.
     fn check_disabled_names(&self, findings: &mut Diagnoses) {
         let catalog = &self.catalog;
-        for config in [&catalog.user_config].into_iter().chain(catalog.is_trusted.then_some(&catalog.project_config)) {
-            for name in config.disable.iter().filter(|name| !PACKS.contains(&name.as_str())) {
+        for config in [&catalog.user_config, &catalog.project_config] {
+            for name in config.disable.iter().filter(|name| !catalog.has_pack(name)) {
                 let listed = format!("`disable` in {} lists `{name}`", config.path);
                 match (catalog.find(name), text::did_you_mean(name, catalog.hook_names().chain(PACKS.iter().copied())))
                 {
                     (Some(hook), _) if hook.header.tier == catalog::Tier::AlwaysOn => {
                         findings.fault(format!("{listed}, which is always on and runs anyway"), "take it off the list");
+                    }
+                    (Some(hook), _) if hook.is_enforced => {
+                        findings.note(
+                            format!("{listed}, which your organisation's policy keeps on"),
+                            "take it off the list",
+                        );
                     }
                     (Some(_), _) => {}
                     (None, Some(hint)) => findings.fault(format!("{listed}, which is no hook or pack"), hint),
@@ -92,7 +103,11 @@ impl Examination<'_> {
 
 /// Files that were surely meant for rhook, under a name or in a place that it does not read.
 fn check_names(hooks_dir: &str, findings: &mut Diagnoses) {
-    for name in files::walk(hooks_dir).unwrap_or_default().iter().filter(|name| !name.starts_with("stdlib/")) {
+    for name in files::walk(hooks_dir)
+        .unwrap_or_default()
+        .iter()
+        .filter(|name| !name.starts_with("stdlib/") && !name.starts_with("packs/"))
+    {
         let path = format!("{hooks_dir}/{name}");
         let is_read = (!name.contains('/') && (catalog::is_hook_file(name) || catalog::is_program(&path)))
             || name.eq_ignore_ascii_case(CONFIG_FILE);

@@ -1,5 +1,5 @@
 //! programs: rhook:install rhook:uninstall rhook:trust rhook:enable rhook:disable rhook:eject rhook:new
-//! programs: rhook:adopt cargo:uninstall brew
+//! programs: rhook:add rhook:update rhook:remove rhook:adopt cargo:uninstall brew
 //! programs: gpg gpg2 security getent kubectl:config tar zip
 //! files: send *
 //! rule: rhook-command ask This changes which hooks run. Tell the user why, so that they can judge it.

@@ -76,7 +76,6 @@ fn hooks_that_vanish_keep_running_until_that_is_accepted() {
 }
 
 #[test]
-#[ignore]
 fn a_changed_config_adds_restrictions_at_once_and_lifts_none() {
     let test =
         trusted_repo().file(".claude/hooks/rhook.toml", "disable = ['team']\n[protected-paths]\nextra = ['plan.md']");
