@@ -65,8 +65,11 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn copy_path(from: &str, to: &str) -> Fallible<()> {
-        let from = host::current().call.resolve(from);
-        change("write", to, |to| copy(from.as_ref(), to.as_ref()))
+        let (is_named, from) = (!from.is_empty() && !to.is_empty(), host::current().call.resolve(from));
+        change("write", to, |to| match is_named {
+            true => copy(from.as_ref(), to.as_ref()),
+            false => Err(io::Error::other("a path is empty")),
+        })
     }
 
     /// Gives a file or folder another path, whose folders are created. A file that is there is replaced.

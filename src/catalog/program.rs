@@ -1,7 +1,7 @@
 //! Hooks in any language: a file whose opening comment has a header, and how it is started.
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::sys::{files, process};
 use serde::Deserialize;
 use std::io::{BufRead, BufReader, Read};
@@ -49,19 +49,20 @@ pub(super) fn opening_comment(path: &str) -> Option<(String, String)> {
     let file = may_be_program(paths::file_name(path)).then(|| files::open(path).ok())??.0;
     let mut reader = BufReader::with_capacity(2048, file.take(MAX_COMMENT_BYTES));
     let (mut shebang, mut header, mut bytes) = (String::new(), String::new(), Vec::new());
-    while reader.fill_buf().ok()?.first().is_some_and(|byte| b"#/ \t\r\n\xef".contains(byte)) {
+    'comment: while reader.fill_buf().ok()?.first().is_some_and(|byte| b"#/ \t\r\n\xef".contains(byte)) {
         bytes.clear();
         reader.read_until(b'\n', &mut bytes).ok()?;
-        let line = String::from_utf8_lossy(&bytes);
-        match line.trim_start_matches('\u{feff}').trim() {
-            line if header.is_empty() && line.starts_with("#!") && line[2..].trim_start().starts_with('/') => {
-                line[2..].trim_start().clone_into(&mut shebang);
+        for line in text::with_unix_line_ends(String::from_utf8_lossy(&bytes).into_owned()).lines() {
+            match line.trim_start_matches('\u{feff}').trim() {
+                line if header.trim().is_empty() && line.starts_with("#!") && line[2..].trim_start().starts_with('/') => {
+                    line[2..].trim_start().clone_into(&mut shebang);
+                }
+                line if line.starts_with("#!") || line.starts_with("//!") => header += line,
+                line if line.is_empty() || line.starts_with('#') || line.starts_with("//") => {}
+                _ => break 'comment,
             }
-            line if line.starts_with("#!") || line.starts_with("//!") => header += line,
-            line if line.is_empty() || line.starts_with('#') || line.starts_with("//") => {}
-            _ => break,
+            header.push('\n');
         }
-        header.push('\n');
     }
     let is_naming = |line: &str| {
         let key = line.trim_start_matches(['#', '/', '!']).split_once(':').map(|(key, _)| key.trim());

@@ -83,7 +83,9 @@ fn a_header_is_read_however_it_was_saved() {
         Test::new().executable("~/.claude/hooks/mine", &text).bash("ls").denied("Not today.");
     }
     let stub = format!("{HEADER}#! command: {REFUSAL}\n");
-    Test::new().file("~/.claude/hooks/mine.hook", stub).bash("ls").denied("Not today.");
+    for end in ["\n", "\r\n", "\r"] {
+        Test::new().file("~/.claude/hooks/mine.hook", stub.replace('\n', end)).bash("ls").denied("Not today.");
+    }
 }
 
 #[test]
@@ -212,6 +214,9 @@ fn a_star_takes_every_event_and_registers_all_that_are_harmless() {
     test.bash("ls").silent();
     test.send_with("ls", json!({ "hook_event_name": "Tomorrow" })).silent();
     assert_eq!(test.read("~/seen"), "SessionEnd PreToolUse Tomorrow ");
+    test.rhook(&["new", "more", "--on", "*"]).success();
+    assert!(test.read("~/.claude/hooks/more.rhai").contains("on: *"));
+    test.rhook(&["test"]).success();
     test.rhook(&["install"]).success();
     let settings = test.read("~/.claude/settings.json");
     assert!(settings.contains("\"PostCompact\"") && !settings.contains("Worktree"));

@@ -16,7 +16,7 @@ use std::io::{ErrorKind, Write};
 pub struct Args {
     /// A short name such as use-pnpm, a whole id, or the path of a .rhai file
     name: String,
-    /// The event, with a matcher if you like: Stop, 'PostToolUse(Edit|Write)'
+    /// The event, with a matcher if you like: Stop, 'PostToolUse(Edit|Write)', '*'
     #[arg(long, visible_alias = "event", value_name = "EVENT", default_value = "PreToolUse(Bash)")]
     on: String,
     /// Put it in the project's .claude/hooks, not in yours
@@ -28,15 +28,19 @@ pub struct Args {
 }
 
 pub fn main(args: Args) -> Result<Status> {
-    let on = Matcher::parse(&args.on)?;
+    // Any event serves for the examples of a hook on all.
+    let is_for_all = args.on == "*";
+    let on = Matcher::parse(if is_for_all { "SessionEnd" } else { &args.on })?;
     let is_path = args.name.contains('/') || args.name.ends_with(".rhai");
     let stem = paths::file_name(&args.name).trim_end_matches(".rhai");
     let id = if stem.contains(':') {
         stem.to_owned()
     } else {
-        format!("{}:{}", scaffold::id_prefix(&on), stem.to_lowercase())
+        format!("{}:{}", if is_for_all { "post:any".to_owned() } else { scaffold::id_prefix(&on) }, stem.to_lowercase())
     };
-    let script = Script::new(String::new(), Origin::Named, scaffold::source(&id, &on));
+    let source = scaffold::source(&id, &on);
+    let source = if is_for_all { source.replacen("on: SessionEnd", "on: *", 1) } else { source };
+    let script = Script::new(String::new(), Origin::Named, source);
     if script.header.id.as_deref() != Some(&id) || !is_hook_file(&format!("{}.rhai", script.short_name())) {
         bail!("`{}` cannot name a hook; use letters, digits and `-`, as in `use-pnpm`", args.name);
     }

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod calls;
+mod fields;
 mod known;
 mod launch;
 mod literals;
@@ -17,8 +18,9 @@ use crate::base::paths;
 use crate::catalog::{Catalog, Origin, Script};
 use crate::runtime::{self, Interpreter, Startup};
 use crate::tools::testing;
+use known::Known;
 use outline::{Node, Outline};
-use rhai::{AST, Engine, Module, Position, Stmt};
+use rhai::{AST, Engine, Expr, Module, Position, Stmt};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -79,6 +81,14 @@ impl Subject<'_> {
     fn may_be_a_key(&self, name: &str) -> bool {
         self.outline.keys.contains(name) || self.module_keys.contains(name)
     }
+
+/// The property that `node` reads, and what is known of its owner.
+fn property<'a>(&self, node: Node<'a>) -> Option<(&'a str, Known)> {
+    let Expr::Property(property, _) = node.expr()? else { return None };
+    let owner = self.outline.variables.value(node.receiver()?);
+    let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
+    (!self.defines(source)).then_some((property.2.as_str(), owner))
+}
 
     fn natives_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Signature> + Clone {
         let first = self.natives.partition_point(|native| native.name.as_str() < name);
@@ -143,9 +153,8 @@ impl Linter {
             let faults = [calls::check, arguments::check, traps::faults, types::check, literals::faults]
                 .map(|check| check(&subject, node));
             found.extend(faults.into_iter().flatten().take(1).map(Complaint::fault));
-            found.extend(
-                traps::warnings(&subject, node).or_else(|| literals::warnings(&subject, node)).map(Complaint::warning),
-            );
+            let warnings = [traps::warnings, literals::warnings, fields::warnings];
+            found.extend(warnings.iter().find_map(|check| check(&subject, node)).map(Complaint::warning));
         });
         if role == Role::Hook {
             found.extend(runtime::check_result(&true.into(), &ast, script).err().map(Complaint::fault));

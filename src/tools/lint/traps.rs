@@ -107,16 +107,8 @@ fn is_result_used(subject: &Subject, node: Node) -> bool {
     }
 }
 
-/// The property that `node` reads, and what is known of its owner.
-fn property<'a>(subject: &Subject, node: Node<'a>) -> Option<(&'a str, Known)> {
-    let Expr::Property(property, _) = node.expr()? else { return None };
-    let owner = subject.outline.variables.value(node.receiver()?);
-    let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
-    (!subject.defines(source)).then_some((property.2.as_str(), owner))
-}
-
 fn unknown_property(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    let error = match property(subject, node)? {
+    let error = match subject.property(node)? {
         // A field that is like no known one may be new in Claude Code.
         (name, Known::ResultOf(source)) if source == "event" && !FIELDS.contains(&name) => {
             Diagnostic::new(format!("events have no field `{name}`"))
@@ -148,7 +140,7 @@ fn unknown_property(subject: &Subject, node: Node) -> Option<Diagnostic> {
 
 /// Only a warning, as another tool may have such a key.
 fn misspelt_input_key(subject: &Subject, node: Node) -> Option<Diagnostic> {
-    let (name, Known::ResultOf(source)) = property(subject, node)? else { return None };
+    let (name, Known::ResultOf(source)) = subject.property(node)? else { return None };
     let is_for_mcp = subject.script.source.contains("mcp__");
     if source != "tool_input" || is_for_mcp || INPUT_KEYS.contains(&name) || subject.outline.keys.contains(name) {
         return None;

@@ -28,6 +28,7 @@ fn a_slip_in_a_path_loses_nothing() {
         (r#"remove_path("");"#, "so it stays"),
         (r#"remove_path("a/../..");"#, "so it stays"),
         (r#"move_path(".", "~/elsewhere");"#, "so it stays"),
+        (r#"copy_path("", "~/all");"#, "a path is empty"),
         (r#"copy_path("a", "a/inner");"#, "into itself"),
         (r#"copy_path("missing", "a/kept");"#, "cannot read ~/project/missing"),
         (r#"move_path("missing", "a/kept");"#, "cannot move ~/project/missing"),

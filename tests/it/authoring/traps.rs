@@ -42,6 +42,23 @@ fn habits_that_fail_only_on_real_events_are_found() {
 }
 
 #[test]
+fn what_the_real_event_lacks_is_found() {
+    for (on, code, part) in [
+        ("Stop", "print(event().prompt);", "Stop has no `prompt`"),
+        ("PostToolUse(Bash)", "if tool_response().exit_code != 0 {}", "PostToolUseFailure"),
+        ("PreToolUse(Write|Edit)", "let input = tool_input(); input.content.len();", "an Edit has no `content`"),
+        ("PreToolUse(Edit)", r#"if file_path().starts_with("src/") {}"#, "is absolute"),
+        ("PreToolUse(Edit)", r#"let path = file_path(); if path == "a.lock" {}"#, "is absolute"),
+        ("PreToolUse(Write)", r#"if file_path() != "" { tool_input().content.len(); }"#, "0 warnings"),
+        ("PreToolUse(Write|Edit)", "print(tool_input().content ?? tool_input().new_string);", "0 warnings"),
+        ("*", "print(event().prompt);", "0 warnings"),
+    ] {
+        let test = Test::new().user_hook("mine", &format!("//! id: a:b:mine\n//! on: {on}\n{code}"));
+        test.rhook(&["check"]).success().shows(part);
+    }
+}
+
+#[test]
 fn their_sound_forms_raise_nothing() {
     let code = r##"
 let typed = front_matter_yaml("");

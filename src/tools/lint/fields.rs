@@ -1,0 +1,52 @@
+//! Parts of an event that a hook counts on, and that its real events lack.
+
+use super::Subject;
+use super::known::Known;
+use super::outline::Node;
+use crate::base::diagnostic::Diagnostic;
+use crate::model::{Event, sample};
+
+/// Fields that an event has exactly if its sample does.
+const CERTAIN_FIELDS: [&str; 5] = ["prompt", "message", "last_assistant_message", "tool_response", "stop_hook_active"];
+
+pub fn warnings(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    absent_field(subject, node).or_else(|| relative_comparison(subject, node))
+}
+
+fn absent_field(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let (key, Known::ResultOf(source)) = subject.property(node)? else { return None };
+    let (on, code) = (&subject.script.header.on, &subject.script.source);
+    let hears = |shorthand: &str| {
+        let fields = |name| sample::overlaid(sample::fields(shorthand, "/").unwrap_or_default(), serde_json::json!({ "hook_event_name": name }));
+        on.iter().any(|on| sample::checked(fields(on.kind.name), "/").is_ok_and(|event| on.matches(&event)))
+    };
+    let has_field = |event: Event| event.payload().contains_key(key);
+    let is_sent = || on.iter().any(|on| sample::event(&format!(":event {}", on.kind.name), "/").is_ok_and(has_field));
+    let tells_edits_apart = ["tool_name", "??", "?.", "= ()", " in tool_input"].iter().any(|mark| code.contains(mark));
+    let (message, hint) = match (source.as_str(), key) {
+        ("event", key) if CERTAIN_FIELDS.contains(&key) && !on.is_empty() && !is_sent() => {
+            (format!("{} has no `{key}`", on[0].kind.name), format!("`rhook docs {}` shows its fields", on[0].kind.name))
+        }
+        ("tool_response", "exit_code" | "exitCode" | "code" | "returncode") if hears("ls") => (
+            "a Bash response has no exit code".to_owned(),
+            "a command that fails sends PostToolUseFailure, with `event().error`".to_owned(),
+        ),
+        ("tool_input", "content") if hears(":edit a") && !tells_edits_apart => {
+            ("an Edit has no `content`".to_owned(), "use `new_text()`".to_owned())
+        }
+        ("tool_input", "new_string") if hears(":write a") && !tells_edits_apart => {
+            ("a Write has no `new_string`".to_owned(), "use `new_text()`".to_owned())
+        }
+        _ => return None,
+    };
+    Some(subject.at(node.expr()?.position(), Diagnostic::new(message).hint(hint)))
+}
+
+fn relative_comparison(subject: &Subject, node: Node) -> Option<Diagnostic> {
+    let call = node.call().filter(|call| matches!(call.name, "==" | "!=" | "starts_with"))?;
+    let (variables, literal) = (&subject.outline.variables, call.argument(1)?);
+    let is_path = variables.value(call.argument(0).or_else(|| node.receiver())?) == Known::ResultOf("file_path".into());
+    let text = variables.text(literal).filter(|text| is_path && !text.is_empty() && !crate::base::paths::is_absolute(text))?;
+    let error = Diagnostic::new(format!("`file_path()` is absolute, so it never starts with `{text}`"));
+    Some(subject.at(literal.position(), error.hint("use `path_match`, as in `file_path().path_match(\"src/**\")`".to_owned())))
+}
