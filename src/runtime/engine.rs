@@ -1,15 +1,15 @@
-//! The Rhai engine, with its limits, and the scripts that it has parsed.
+//! The Rhai engine, with its limits.
 
-use super::explain::{explain, explain_parse_error};
+use super::explain::explain;
 use super::functions::Functions;
 use super::imports::Resolver;
+use super::parsed::Parsed;
 use super::result;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::catalog::Script;
 use crate::host::{self, Run};
-use rhai::{AST, Dynamic, Engine, OptimizationLevel, Scope};
-use std::cell::RefCell;
+use rhai::{AST, Dynamic, Engine, OptimizationLevel};
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -31,35 +31,6 @@ pub struct Interpreter {
     parsed: Rc<Parsed>,
 }
 
-/// Each script is parsed once, however many events or hooks use it.
-pub(super) struct Parsed {
-    asts: RefCell<Vec<(Rc<Script>, Rc<AST>)>>,
-    /// Unless the engine has them all.
-    functions: Option<Functions>,
-}
-
-impl Parsed {
-    pub fn ast(&self, engine: &Engine, script: &Rc<Script>) -> Result<Rc<AST>, Diagnostic> {
-        if let Some((_, ast)) = self.asts.borrow().iter().find(|(known, _)| Rc::ptr_eq(known, script)) {
-            return Ok(ast.clone());
-        }
-        if let Some(problem) = &script.problem {
-            return Err(problem.clone());
-        }
-        // Blank lines stand in for the header, which keeps line numbers and drops a shebang.
-        let (body, lines_above) = script.body();
-        let parsed = engine.compile_scripts_with_scope(&Scope::new(), ["\n".repeat(lines_above).as_str(), body]);
-        let mut ast = parsed.map_err(|error| explain_parse_error(&error, script))?;
-        if let Some(functions) = &self.functions {
-            functions.supply(&mut ast, body);
-        }
-        ast.set_source(script.path.as_str());
-        let ast = Rc::new(ast);
-        self.asts.borrow_mut().push((script.clone(), ast.clone()));
-        Ok(ast)
-    }
-}
-
 impl Interpreter {
     pub fn new(startup: Startup) -> Self {
         let mut engine = Engine::new_raw();
@@ -68,7 +39,7 @@ impl Interpreter {
             Startup::Lazy => (functions.implicit(), Some(functions)),
             Startup::Eager => (functions.all(), None),
         };
-        let parsed = Rc::new(Parsed { asts: RefCell::default(), functions });
+        let parsed = Rc::new(Parsed::new(functions));
         engine
             .register_global_module(global.into())
             .set_module_resolver(Resolver(parsed.clone()))

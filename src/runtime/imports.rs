@@ -1,6 +1,6 @@
 //! `import`: the stdlib first, then files beside the importing script.
 
-use super::engine::Parsed;
+use super::parsed::Parsed;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::catalog::{Catalog, Origin, Script};

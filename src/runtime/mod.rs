@@ -8,6 +8,7 @@ mod imports;
 mod judge;
 pub mod log;
 mod pieces;
+mod parsed;
 mod programs;
 mod protocol;
 mod result;

@@ -7,11 +7,12 @@ use crate::base::json;
 use crate::model::Event;
 use crate::model::outcome::{Channel, Decision, Outcome, Verdict};
 use crate::sys::process::Finished;
-use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use std::mem::discriminant;
 
 const REFUSING_CODE: i32 = 2;
+/// Each may be read to the end of the output.
+const MAX_BROKEN_OBJECTS: usize = 1000;
 /// It is answered in a form of its own, and an exit code does not refuse it.
 const PERMISSION_REQUEST: &str = "PermissionRequest";
 const REPLY_KEYS: [&str; 5] = ["hookSpecificOutput", "decision", "permissionDecision", "continue", "systemMessage"];
@@ -94,7 +95,7 @@ impl Reading<'_> {
             "WorktreeCreate" => Some(Channel::WorktreePath),
             _ => None,
         };
-        let mut replies = replies_among(stdout);
+        let mut replies = replies_among(stdout)?;
         if let Some(channel) = plain_channel {
             // Text for the model may well quote a reply.
             replies.retain(|(json, _)| stdout.strip_suffix(json).is_some_and(|before| before.ends_with('\n')));
@@ -104,7 +105,7 @@ impl Reading<'_> {
             }
         }
         if replies.is_empty() {
-            let was_meant_to_decide = stdout.contains("permissionDecision") || stdout.contains("\"decision\"");
+            let was_meant_to_decide = ["hookSpecificOutput", "permissionDecision", "\"decision\""].iter().any(|key| stdout.contains(key));
             let is_broken = plain_channel.is_none() && stdout.starts_with('{') && was_meant_to_decide;
             return if is_broken { Err("the program's reply is not valid JSON".to_owned()) } else { Ok(()) };
         }
@@ -199,25 +200,22 @@ impl Reading<'_> {
 }
 
 /// The JSON objects in `text` that look like replies, each with its own text.
-fn replies_among(mut text: &str) -> Vec<(&str, Value)> {
-    let mut replies = Vec::new();
+fn replies_among(mut text: &str) -> Result<Vec<(&str, Value)>, String> {
+    let (mut replies, mut attempts_left) = (Vec::new(), MAX_BROKEN_OBJECTS);
     while let Some(start) = text.find('{') {
-        let value = serde_json::Deserializer::from_str(&text[start..]).into_iter::<&RawValue>().next();
-        let length = match value {
-            Some(Ok(object)) => {
-                let reply = json::parse(object.get().as_bytes()).ok();
-                let reply = reply.filter(|reply| REPLY_KEYS.iter().any(|key| reply.get(key).is_some()));
-                replies.extend(reply.map(|reply| (object.get(), reply)));
-                object.get().len()
-            }
-            // Going on from the fault keeps this linear.
-            Some(Err(error)) => {
-                let lines = text[start..].split_inclusive('\n').take(error.line().saturating_sub(1));
-                (lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1)).max(1)
-            }
-            None => 1,
-        };
-        text = &text[text.ceil_char_boundary((start + length).min(text.len()))..];
+        let object = &text[start..];
+        text = &object[1..];
+        if !text.trim_start().starts_with('"') {
+            continue;
+        }
+        let mut values = serde_json::Deserializer::from_str(object).into_iter::<Value>();
+        if let Some(Ok(value)) = values.next() {
+            let json;
+            (json, text) = object.split_at(values.byte_offset());
+            replies.extend(REPLY_KEYS.iter().any(|key| value.get(key).is_some()).then_some((json, value)));
+        } else {
+            attempts_left = attempts_left.checked_sub(1).ok_or("the program printed too much that is almost JSON")?;
+        }
     }
-    replies
+    Ok(replies)
 }

@@ -56,7 +56,7 @@ fn no_stray_output_hides_a_refusal_or_carries_an_approval() {
         let stdout = format!("x{before}{}{after}", deciding(word));
         assert_eq!(answering("ls", &stdout, 0).verdict(), verdict, "{stdout}");
     }
-    answering("ls", &format!("{}{}", "{\"a\":".repeat(200_000), deciding("deny")), 0).denied("Because.");
+    answering("ls", &format!("{}{}", "{\"a\":".repeat(200_000), deciding("deny")), 0).asked("almost JSON");
 }
 
 #[test]
