@@ -14,6 +14,7 @@ mod inputs;
 mod measure;
 mod packs;
 mod peers;
+mod programs;
 #[allow(dead_code)]
 #[path = "../../tests/it/support.rs"]
 mod support;
@@ -32,6 +33,7 @@ fn main() {
     guards::scans(&table);
     packs::events(&table);
     commands::subcommands(&table);
+    programs::rows(&table);
     peers::rows(&table);
     client::table(&table);
 }

@@ -54,7 +54,10 @@ pub(super) fn opening_comment(path: &str) -> Option<(String, String)> {
         reader.read_until(b'\n', &mut bytes).ok()?;
         for line in text::with_unix_line_ends(String::from_utf8_lossy(&bytes).into_owned()).lines() {
             match line.trim_start_matches('\u{feff}').trim() {
-                line if header.trim().is_empty() && line.starts_with("#!") && line[2..].trim_start().starts_with('/') => {
+                line if header.trim().is_empty()
+                    && line.starts_with("#!")
+                    && line[2..].trim_start().starts_with('/') =>
+                {
                     line[2..].trim_start().clone_into(&mut shebang);
                 }
                 line if line.starts_with("#!") || line.starts_with("//!") => header += line,

@@ -105,7 +105,8 @@ impl Reading<'_> {
             }
         }
         if replies.is_empty() {
-            let was_meant_to_decide = ["hookSpecificOutput", "permissionDecision", "\"decision\""].iter().any(|key| stdout.contains(key));
+            let was_meant_to_decide =
+                ["hookSpecificOutput", "permissionDecision", "\"decision\""].iter().any(|key| stdout.contains(key));
             let is_broken = plain_channel.is_none() && stdout.starts_with('{') && was_meant_to_decide;
             return if is_broken { Err("the program's reply is not valid JSON".to_owned()) } else { Ok(()) };
         }

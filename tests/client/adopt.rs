@@ -58,7 +58,8 @@ fn observed(test: &Test) -> (Vec<String>, bool) {
         Some(format!("{name}: {}", text.trim()))
     };
     let files = ["refused", "control", "note", "recorded"].into_iter().filter_map(taken);
-    let said = ["Python objects.", "The sprint ends", "Run the tests first."].into_iter().filter(|it| heard.contains(it));
+    let said =
+        ["Python objects.", "The sprint ends", "Run the tests first."].into_iter().filter(|it| heard.contains(it));
     (files.chain(said.map(str::to_owned)).collect(), taken("crash").is_some())
 }
 

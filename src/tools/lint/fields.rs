@@ -17,16 +17,22 @@ fn absent_field(subject: &Subject, node: Node) -> Option<Diagnostic> {
     let (key, Known::ResultOf(source)) = subject.property(node)? else { return None };
     let (on, code) = (&subject.script.header.on, &subject.script.source);
     let hears = |shorthand: &str| {
-        let fields = |name| sample::overlaid(sample::fields(shorthand, "/").unwrap_or_default(), serde_json::json!({ "hook_event_name": name }));
+        let fields = |name| {
+            sample::overlaid(
+                sample::fields(shorthand, "/").unwrap_or_default(),
+                serde_json::json!({ "hook_event_name": name }),
+            )
+        };
         on.iter().any(|on| sample::checked(fields(on.kind.name), "/").is_ok_and(|event| on.matches(&event)))
     };
     let has_field = |event: Event| event.payload().contains_key(key);
     let is_sent = || on.iter().any(|on| sample::event(&format!(":event {}", on.kind.name), "/").is_ok_and(has_field));
     let tells_edits_apart = ["tool_name", "??", "?.", "= ()", " in tool_input"].iter().any(|mark| code.contains(mark));
     let (message, hint) = match (source.as_str(), key) {
-        ("event", key) if CERTAIN_FIELDS.contains(&key) && !on.is_empty() && !is_sent() => {
-            (format!("{} has no `{key}`", on[0].kind.name), format!("`rhook docs {}` shows its fields", on[0].kind.name))
-        }
+        ("event", key) if CERTAIN_FIELDS.contains(&key) && !on.is_empty() && !is_sent() => (
+            format!("{} has no `{key}`", on[0].kind.name),
+            format!("`rhook docs {}` shows its fields", on[0].kind.name),
+        ),
         ("tool_response", "exit_code" | "exitCode" | "code" | "returncode") if hears("ls") => (
             "a Bash response has no exit code".to_owned(),
             "a command that fails sends PostToolUseFailure, with `event().error`".to_owned(),
@@ -46,7 +52,13 @@ fn relative_comparison(subject: &Subject, node: Node) -> Option<Diagnostic> {
     let call = node.call().filter(|call| matches!(call.name, "==" | "!=" | "starts_with"))?;
     let (variables, literal) = (&subject.outline.variables, call.argument(1)?);
     let is_path = variables.value(call.argument(0).or_else(|| node.receiver())?) == Known::ResultOf("file_path".into());
-    let text = variables.text(literal).filter(|text| is_path && !text.is_empty() && !crate::base::paths::is_absolute(text))?;
+    let text =
+        variables.text(literal).filter(|text| is_path && !text.is_empty() && !crate::base::paths::is_absolute(text))?;
     let error = Diagnostic::new(format!("`file_path()` is absolute, so it never starts with `{text}`"));
-    Some(subject.at(literal.position(), error.hint("use `path_match`, as in `file_path().path_match(\"src/**\")`".to_owned())))
+    Some(
+        subject.at(
+            literal.position(),
+            error.hint("use `path_match`, as in `file_path().path_match(\"src/**\")`".to_owned()),
+        ),
+    )
 }

@@ -82,13 +82,13 @@ impl Subject<'_> {
         self.outline.keys.contains(name) || self.module_keys.contains(name)
     }
 
-/// The property that `node` reads, and what is known of its owner.
-fn property<'a>(&self, node: Node<'a>) -> Option<(&'a str, Known)> {
-    let Expr::Property(property, _) = node.expr()? else { return None };
-    let owner = self.outline.variables.value(node.receiver()?);
-    let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
-    (!self.defines(source)).then_some((property.2.as_str(), owner))
-}
+    /// The property that `node` reads, and what is known of its owner.
+    fn property<'a>(&self, node: Node<'a>) -> Option<(&'a str, Known)> {
+        let Expr::Property(property, _) = node.expr()? else { return None };
+        let owner = self.outline.variables.value(node.receiver()?);
+        let (Known::ResultOf(source) | Known::ItemOf(source)) = &owner else { return None };
+        (!self.defines(source)).then_some((property.2.as_str(), owner))
+    }
 
     fn natives_named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Signature> + Clone {
         let first = self.natives.partition_point(|native| native.name.as_str() < name);

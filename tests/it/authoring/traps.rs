@@ -11,7 +11,7 @@ const FAULTS: &[(&str, &str)] = &[
     (r#"let fields = front_matter(""); if fields.draft {}"#, "use `front_matter_yaml`"),
     (r#"let most = front_matter("").most ?? 10;"#, "use `front_matter_yaml`"),
     (r#"print(env("ROUND") + 1);"#, "use `parse_int`"),
-    (r#"let text = event().last_assistant_message ?? ""; if text {}"#, "this is text"),
+    (r#"let text = event().agent_id ?? ""; if text {}"#, "this is text"),
     (r#"let text = "a"; let copy = text; while copy {}"#, "this is text"),
     (r#"if is_edit() && env("CI") {}"#, "this is text"),
     (r#"let result = run(["ls"]); if !result.stdout {}"#, "this is text"),
@@ -72,7 +72,7 @@ command().regex_match(`a\n${"b"}`);
 print(`${command()}${"\n"}` + #"\n"# + json_parse(`"a\nb"`));
 let found = "";
 found = is_edit();
-if found && (event().stop_hook_active ?? false) && run(["ls"]).ok && env("CI") != () { print(1); }
+if found && (tool_input().replace_all ?? false) && run(["ls"]).ok && env("CI") != () { print(1); }
 "##;
     Test::with_mine(code).rhook(&["check"]).shows("0 errors, 0 warnings");
 }

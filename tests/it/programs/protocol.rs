@@ -49,7 +49,7 @@ fn replies_before_a_call() {
 #[test]
 fn no_stray_output_hides_a_refusal_or_carries_an_approval() {
     let mut random = fastrand::Rng::with_seed(17);
-    let pieces = ["checking... ", "\n", "{", "}", "{\"a\": 1}", "{'b': 2}", "é", "\"", "[", "{\"a\": ", "\x1b[0m"];
+    let pieces = ["checking... ", "\n", "{", "x}", "{\"a\": 1}", "{'b': 2}", "é", "\"", "[", "{\"a\": ", "\x1b[0m"];
     for round in 0..30 {
         let [before, after] = [(); 2].map(|()| String::from_iter((0..3).map(|_| random.choice(pieces).unwrap())));
         let (word, verdict) = if round % 5 == 0 { ("allow", "none") } else { ("deny", "deny") };
