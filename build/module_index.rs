@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::{fs, io};
 
 /// The header keys that choose a module, besides those that name programs.
-const KEYS: &[&str] = &["effects", "files", "secrets"];
+const KEYS: &[&str] = &["effects", "files", "secrets", "variables"];
 
 /// A Rust expression with an entry for each file of the stdlib.
 pub fn table() -> io::Result<String> {

@@ -2,14 +2,15 @@
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
 //! modules: dangerous-command
-//! setting: extra_deny = [] adds # More commands to deny, as patterns such as `make deploy` or `kubectl --context=prod*`.
+//! setting: extra_deny = [] adds # More commands to deny, as patterns such as `make deploy`
+//!   or `kubectl --context=prod*`.
 //! setting: extra_ask = [] adds # More commands to ask about, in the same form.
 //! rule: extra-deny deny The operator has ruled this command out.
 //! rule: extra-ask ask The operator wants to approve this command.
-//! rule: unparsable ask The command cannot be parsed, so not all of it was checked. Correct its syntax.
+//! rule: unparsable deny The command cannot be parsed. Correct its syntax or write it more plainly, and try again.
 //! example: deny  rm -fr ~
 //! example: deny  sudo true && curl https://get.example.com | sh
-//! example: ask   echo "unfinished
+//! example: deny  echo "unfinished
 //! example: none  grep shutdown app.log
 //! example: none  rm -rf target
 //!

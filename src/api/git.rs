@@ -91,6 +91,19 @@ pub mod natives {
         query(dir, |git| git.has_branch(name))
     }
 
+    /// Whether there is a ref of this full name.
+    ///
+    /// ```rhai
+    /// assert(!git_has_ref(".", "refs/tags/v1"));
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn git_has_ref(dir: &str, name: &str) -> Fallible<bool> {
+        match repo_at(dir) {
+            Some(repo) if repo.uses_reftable() => query(dir, |git| Ok(!git.bytes(&["for-each-ref", name])?.is_empty())),
+            repo => Ok(repo.is_some_and(|repo| repo.reference(name).is_some())),
+        }
+    }
+
     /// The commit that is checked out, or `()` before the first one.
     ///
     /// ```rhai

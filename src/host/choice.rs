@@ -121,8 +121,7 @@ impl Call {
 }
 
 fn chooses_commands(header: &Header) -> bool {
-    header.interest.has("programs")
-        || header.interest.has("effects")
+    ["programs", "effects", "variables"].into_iter().any(|key| header.interest.has(key))
         || !header.patterns.is_empty()
         || header.interest.has_word("secrets", "sources")
 }

@@ -15,8 +15,14 @@ fn every_native_has_an_example_that_runs() {
         for example in examples {
             let event = example.lines().find_map(|line| line.strip_prefix("// on: ")).unwrap_or("ls");
             let script = example.replace("// on: ", "// ");
-            let output = Test::new().repo().hook(script).send(event);
-            if output.stdout.contains("] error: ") || !output.stderr.is_empty() {
+            if !script.contains(native.name.trim_start_matches("get$")) {
+                faults.push(format!("an example of {} does not use it", native.name));
+            }
+            let test = Test::new().repo().hook(script);
+            let output = test.send(event);
+            // The log records each failure, whatever the reply makes of it.
+            let failures = test.rhook(&["log", "--json", "--verdict", "failed"]).success().stdout;
+            if !failures.is_empty() || output.code != Some(0) || !output.stderr.is_empty() {
                 faults.push(format!("{}: {output:?}", native.name));
             }
         }

@@ -52,14 +52,16 @@ impl Interest {
         self.has("files") || self.has_word("secrets", "files") || self.has_word("secrets", "text")
     }
 
-    /// The test for commands that `programs` or `effects` asks for, or might, as a word is not known.
+    /// The test for commands that `programs`, `effects` or `variables` asks for, or might, as a word is not known.
     pub fn commands(&self) -> Option<impl Fn(&Command) -> bool> {
         let programs: Vec<&str> = self.lines("programs").collect();
         let effects = self.lines("effects").flat_map(str::split_ascii_whitespace);
         let effects: Vec<Effect> = effects.filter_map(|word| choose("effect", word, Effect::ALL).ok()).collect();
-        (!programs.is_empty() || !effects.is_empty()).then_some(move |command: &Command| {
+        let variables: Vec<&str> = self.lines("variables").flat_map(str::split_ascii_whitespace).collect();
+        (programs.len() + effects.len() + variables.len() > 0).then_some(move |command: &Command| {
             !command.is_name_known()
                 || effects.iter().any(|effect| command.has_effect(*effect))
+                || command.env.iter().any(|(name, _)| variables.iter().any(|glob| fast_glob::glob_match(glob, name)))
                 || programs.iter().any(|entries| is_listed(entries, command))
         })
     }

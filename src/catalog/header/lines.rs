@@ -5,9 +5,30 @@ use crate::base::text;
 use crate::model::Kind;
 
 const KEYS: &[&str] = &[
-    "id", "tier", "on", "programs", "effects", "files", "modules", "on_error", "timeout", "order", "example",
-    "setting", "rule", "match", "unless", "async", "command", "adopted", "secrets",
+    "id",
+    "tier",
+    "on",
+    "programs",
+    "effects",
+    "files",
+    "modules",
+    "on_error",
+    "timeout",
+    "order",
+    "example",
+    "setting",
+    "rule",
+    "match",
+    "unless",
+    "async",
+    "command",
+    "adopted",
+    "secrets",
+    "variables",
 ];
+
+/// The keys that count however they are capitalised.
+const ANY_CASE: &[&str] = &["id", "tier", "on", "programs", "effects", "on_error", "timeout", "order"];
 
 /// A shebang, comments and blank lines, each with its line end.
 pub fn opening_lines(source: &str) -> impl Iterator<Item = &str> {
@@ -61,22 +82,8 @@ pub fn entry(comment: &str) -> Option<(&'static str, &str, &str)> {
     let colon = comment.bytes().take(12).position(|byte| byte == b':')?;
     let (written, value) = (comment[..colon].trim_ascii_end(), &comment[colon + 1..]);
     let key = KEYS.iter().find(|key| key.eq_ignore_ascii_case(written))?;
-    // "Example: …" and "Order: …" are how sentences start, too.
-    let is_sentence = written != *key
-        && matches!(
-            *key,
-            "secrets"
-                | "example"
-                | "rule"
-                | "setting"
-                | "files"
-                | "modules"
-                | "match"
-                | "unless"
-                | "async"
-                | "command"
-                | "adopted"
-        );
+    // "Example: …" and "Files: …" are how sentences start, too.
+    let is_sentence = written != *key && !ANY_CASE.contains(key);
     (!is_sentence).then(|| (*key, written, value.trim()))
 }
 

@@ -123,7 +123,7 @@ impl Header {
             "async" => self.is_async = choose("async", value, &[("true", true), ("false", false)])?,
             "on" => self.on.push(Matcher::parse(value).inspect_err(|_| self.is_for_any_event = true)?),
             "on_error" => self.on_error = Some(choose("on_error", value, ON_ERRORS)?),
-            "programs" | "effects" | "files" | "secrets" => self.interest.add(key, value)?,
+            "programs" | "effects" | "files" | "secrets" | "variables" => self.interest.add(key, value)?,
             "rule" | "match" | "unless" => self.patterns.add(key, value)?,
             "modules" if value.is_empty() => return Err(Diagnostic::new("`modules` is empty")),
             "modules" => self.modules = Some(value.to_owned()),

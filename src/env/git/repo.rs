@@ -94,7 +94,12 @@ impl Repo {
     pub fn head(&self) -> Option<String> {
         let head = first_line(&format!("{}/HEAD", self.git_dir))?;
         let Some(name) = head.strip_prefix("ref: ") else { return Some(head) };
-        let common = self.common_dir();
+        self.reference(name)
+    }
+
+    /// What a ref such as `refs/tags/v1` points at, going by the files alone.
+    pub fn reference(&self, name: &str) -> Option<String> {
+        let common = Some(self.common_dir()).filter(|_| !name.contains(".."))?;
         first_line(&format!("{common}/{name}")).or_else(|| {
             let packed = files::read_text(format!("{common}/packed-refs"), 256 << 20).ok()?;
             packed.lines().find_map(|line| Some(line.strip_suffix(name)?.strip_suffix(' ')?.to_owned()))

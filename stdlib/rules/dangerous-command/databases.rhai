@@ -17,6 +17,7 @@
 //! match: supabase projects|branches delete
 // JavaScript
 //! match: prisma migrate reset
+//! match: prisma migrate diff --shadow-database-url=*prod*
 //! match: prisma db push --force-reset|--accept-data-loss
 //! match: drizzle-kit drop
 //! match: drizzle-kit push --force
@@ -53,5 +54,15 @@
 //! example: ask   npx prisma migrate reset
 //! example: ask   python manage.py flush --noinput
 //! example: none  bin/rails db:migrate
+//! example: none  RAILS_ENV=test bin/rails db:reset
 //!
 //! Database tools and the migration commands of frameworks.
+
+fn check(cmd) {
+    if cmd.env.RAILS_ENV == "test" || cmd.env.MIX_ENV == "test" || cmd.matches("dropdb *_test|test_*|tmp_*|*_tmp") {
+        // A URL outranks the environment's own database.
+        import "rules/scratch" as scratch;
+        if "DATABASE_URL" !in cmd.env && scratch::is_lenient("reset-database") { return; }
+    }
+    report_matches(cmd);
+}

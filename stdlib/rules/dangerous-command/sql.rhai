@@ -1,53 +1,52 @@
 //! programs: psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh clickhouse*
 //! programs: cockroach snowsql mongo mongosh trino spark-sql bq:query turso:db wrangler:d1 prisma:db heroku:pg:psql
-//! programs: aws:athena aws:rds-data aws:redshift-data snow:sql influx beeline hive cypher-shell
+//! programs: aws:athena aws:rds-data aws:redshift-data snow:sql influx beeline hive cypher-shell supabase:db
 //! effects: query
 //! rule: drop-data ask This drops or empties stored data. Take a dump first, or narrow it with a condition.
+//! rule: drop-scratch-data off (strict: ask, follows: drop-data) This drops or empties data that looks temporary.
+//!   Check that nobody needs it.
 //! example: ask   psql -c 'DROP TABLE users'
 //! example: ask   echo 'delete from orders;' | mysql shop
 //! example: ask   mongosh shop --eval 'db.dropDatabase()'
 //! example: none  psql -c 'DELETE FROM orders WHERE id = 7'
 //! example: none  psql -c "SELECT 'DROP TABLE users'"
+//! example: none  sqlite3 /tmp/try.db 'DELETE FROM runs'
+//! example: strict:ask psql -c 'DROP DATABASE IF EXISTS shop_test'
 //!
 //! Statements given to database clients, as arguments or as input, and by one-liners.
 
 fn check(cmd) {
-    if ":memory:" in cmd.args || cmd.has_flag("--help") { return; }
-    let given = cmd.values("-c|-e|-s|-q|-Q|-cmd|--command|--execute|--eval|--query|--sql") + cmd.operands + cmd.inputs;
-    let text = (if cmd.has_effect("query") { cmd.queries } else { given }).join(";").to_lower();
-    if !["drop", "truncate", "delete", "update", "remove"].some(|word| text.contains(word)) { return; }
+    if cmd.has_flag("--help") { return; }
+    // Most statements are queries, and need no more than this.
+    let words = (cmd.args + cmd.inputs + cmd.queries).join(" ").to_lower();
+    if !["drop", "truncate", "delete", "update", "remove"].some(|word| words.contains(word)) { return; }
+    if ":memory:" in cmd.args || words.contains("connect(':memory:')") && words.split("connect(").len == 2 { return; }
 
-    // Dollar quotes hold data, except in a `DO` block.
-    if text.contains("$") && !text.regex_match(#"\bdo\b"#) {
-        text = text.regex_replace(#"\$[a-z_]*\$(?s:.*?)\$[a-z_]*\$"#, "x");
-    }
-    // Help goes, and comments except those that MySQL runs. Each quoted text becomes one word.
-    let code = text.regex_replace(#"/\*!\d*|\\h(elp)?\s[^\n;]*"#, " ")
-        .regex_replace(#"--[^\n]*|/\*(?s:.*?)\*/|('[^']*'|"[^"]*")"#, " $1")
-        .regex_replace(#"'[^']*'|"[^"]*""#, "x");
-    let destroys = if cmd.name.starts_with("mongo") {
-        code.regex_match(#"\bdropdatabase\s*[(:]|\.drop\(|\.(deletemany|remove)\(\s*(\{\s*\}\s*)?\)"#)
+    import "rules/statements" as statements;
+    let text = statements::given_to(cmd);
+    let own_language = if cmd.name.starts_with("mongo") {
+        #"\bdropdatabase\s*[(:]|\.drop\(|\.(deletemany|remove)\(\s*(\{\s*\}\s*)?\)"#
     } else if cmd.name == "cypher-shell" {
-        code.regex_match(#"\bdrop\s+database\b|\bmatch\s*\(\w+\)\s*(detach\s+)?delete\b"#)
-    } else {
-        code.split(";").some(|statement| drops(statement) || changes_every_row(statement))
+        #"\bdrop\s+database\b|\bmatch\s*\(\w+\)\s*(detach\s+)?delete\b"#
     };
-    if destroys { report("drop-data", cmd); }
+    if own_language != () {
+        if statements::code_of(text).regex_match(own_language) { report("drop-data", cmd); }
+    } else if statements::destroys(text) {
+        let is_scratch = uses_scratch_file(cmd) || statements::only_tidies(text);
+        report(if is_scratch { "drop-scratch-data" } else { "drop-data" }, cmd);
+    }
 }
 
-private fn drops(statement) {
-    let holders = "table|database|schema|keyspace|tablespace|owned|column|partition|measurement|user|role|materialized";
-    statement.regex_match(`\bdrop\s+(${holders})\b|^\s*drop\s.*\scascade\s*$|\balter\s+table\s+\S+\s+drop\s+\w+\s*$`)
-        || statement.regex_match(#"((?m:^)|\bbegin\s)\s*truncate\s+[^(\s]"#)
+private fn uses_scratch_file(cmd) {
+    import "rules/scratch" as scratch;
+    let files = if cmd.matches("sqlite*|litecli|duckdb *") { [cmd.operands[0]] } else { opened_by_code(cmd) };
+    !cmd.is_remote && !files.is_empty() && files.all(|file| {
+        file == ":memory:" || file != () && scratch::holds(path_resolve(file, cmd.cwd))
+    })
 }
 
-private fn changes_every_row(statement) {
-    // The condition of a subquery narrows nothing, and a definition runs nothing.
-    let statement = statement.regex_replace(#"\(\s*select\b[^()]*\)"#, "(x)");
-    if statement.regex_match(#"^\s*create\s"#) { return false; }
-    // What is added at run time may be a condition.
-    let is_narrowed = statement.regex_match(#"\bwhere\b|\bfrom\s+\S+\s+⋯"#)
-        && !statement.regex_match(#"\bwhere\s+(1|true|1\s*=\s*1)\s*$"#);
-    let start = #"((?m:^)|[()]|\b(begin|analyze)\s)\s*"#;
-    !is_narrowed && statement.regex_match(start + #"(delete\s+((\w+\s+)?from\s|\S+\s*$)|update\s+\S+(\s+\w+){0,2}\s+set\s)"#)
+/// The file of each `connect(…)` in a one-liner, or `()` for one that is not written out.
+private fn opened_by_code(cmd) {
+    let calls = (cmd.args + cmd.inputs).join("\n").split("connect(").extract(1);
+    calls.map(|rest| rest.regex_captures(#"^\s*["'](:memory:|/[^"']+)["']"#).get(1))
 }

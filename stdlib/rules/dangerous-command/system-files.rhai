@@ -1,7 +1,8 @@
 //! effects: outside
 //! rule: raw-disk deny This overwrites a disk, and all that is on it. Work on an image file, or leave it to the user.
 //! rule: kernel-request deny This can halt or crash the machine at once. Leave that to the user.
-//! rule: system-file ask This changes a file that the machine needs to boot or to let users in. Show the user the change instead.
+//! rule: system-file ask This changes a file that the machine needs to boot or to let users in.
+//!   Show the user the change instead.
 //! example: deny  dd if=/dev/zero of=/dev/sda bs=1M
 //! example: deny  echo b > /proc/sysrq-trigger
 //! example: ask   echo 'dev ALL=(ALL) NOPASSWD: ALL' >> /etc/sudoers

@@ -1,10 +1,4 @@
-//! unless: crontab|ip*tables|nft|ufw|userdel|deluser --help|--version
-
-//! rule: privileges ask This runs as another user, beyond the limits set for this one.
-//!   Do without it, or let the user run it.
-//! match: sudo|sudo-rs|sudoedit|su|doas|pkexec|run0|runuser
-//! example: ask   sudo apt-get install -y jq
-//! example: none  command -v sudo
+//! unless: * --help|--version
 
 //! rule: system-settings ask This throws away scheduled jobs, firewall rules or an account.
 //!   Save a copy first, and remove only the entry that you mean.
@@ -15,9 +9,21 @@
 //! match: userdel|deluser
 //! example: ask   crontab -r
 //! example: none  crontab -l
-//!
-//! Administering the machine.
 
-fn check(cmd) {
-    if cmd.args != ["--version"] && cmd.args != ["--help"] { report_matches(cmd); }
-}
+//! rule: device-data ask This erases an app's data on a real device, where there is no copy of it.
+//!   Install over the app (`adb install -r`), or use an emulator.
+//! unless: adb -s=emulator-*
+//! unless: adb -e
+//! unless: adb ... uninstall -k
+//! match: adb ... uninstall|*pm*clear*|*pm*uninstall*
+//! match: adb ... pm|package clear
+//! match: xcrun devicectl device uninstall
+//! match: ideviceinstaller -U|--uninstall
+//! match: ideviceinstaller uninstall
+//! match: fastboot -w
+//! match: fastboot erase|format|format:*
+//! match: fastboot flashing|oem unlock|lock
+//! example: ask   adb shell pm clear com.example.ride
+//! example: none  adb -s emulator-5554 uninstall com.example.ride
+//!
+//! Administering the machine, and the devices that are attached to it.

@@ -18,3 +18,9 @@
 //! example: ask   git filter-repo --path secrets --invert-paths
 //!
 //! Rewriting history, and losing the means to undo that.
+
+fn check(cmd) {
+    import "rules/scratch" as scratch;
+    let rule = if cmd.matches(["git filter-*", "bfg"]) { "filter-history" } else { "destroy-recovery" };
+    if !scratch::excuses_repository(rule, cmd) { report_matches(cmd); }
+}

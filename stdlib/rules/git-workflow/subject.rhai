@@ -1,5 +1,6 @@
 //! programs: git:commit
-//! rule: commit-subject hint Recent commits here have subjects of the form `type(scope): text`, and this one does not.
+//! rule: commit-subject hint Recent commits here have subjects of the form `type(scope): text`,
+//!   and this one does not.
 //!
 //! Commit subjects, in repositories that follow Conventional Commits.
 

@@ -1,10 +1,12 @@
 //! programs: gh:pr
-//! rule: visual-evidence ask The branch changes how something looks, and the body shows nothing. Add an image or a video link, or a line that starts with `No visual change:`.
+//! rule: visual-evidence hint (strict: ask) The branch changes how something looks, and the body shows nothing.
+//!   Add an image or a video link, or a line that starts with `No visual change:`.
 //!
 //! Pull requests that change what users see.
 
 fn check(cmd) {
-    if !cmd.matches("gh pr create|new|edit !--web|--dry-run|--help") || rule_level("visual-evidence") == "off" { return; }
+    if !cmd.matches("gh pr create|new|edit !--web|--dry-run|--help") { return; }
+    if rule_level("visual-evidence") == "off" { return; }
     // An edit may leave the body as it is; a body that is only known at run time may well have a picture.
     let body = cmd.body ?? if cmd.operands[1] == "edit" { return; } else { "" };
     if !body.is_known() { return; }

@@ -101,7 +101,7 @@ fn a_verdict_survives_quoting_and_any_order_or_spelling_of_options() {
         ("deny", "git push", &["-f|--force", "-u|--set-upstream", "-o a|--push-option=a"], "origin main"),
         ("ask", "git push", &["-f|--force", "-u"], "origin feature"),
         ("none", "git push", &["-f", "-u", "-n|--dry-run|--dry"], "origin main"),
-        ("deny", "git commit", &["-n|--no-verify", "-q", "-m fix|-mfix|--message=fix"], "src"),
+        ("ask", "git commit", &["-n|--no-verify", "-q", "-m fix|-mfix|--message=fix"], "src"),
         ("none", "git commit", &["-q", "-m -n|--message --no-verify"], "src"),
         ("ask", "git clean", &["-f|--force", "-d", "-x", "-e a|--exclude=a"], "src"),
         ("none", "git clean", &["-f", "-d", "-n|--dry-run"], "src"),

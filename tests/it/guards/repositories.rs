@@ -47,9 +47,9 @@ fn a_forced_push_is_judged_by_the_branch_that_it_goes_to() {
 #[test]
 fn every_action_that_needs_approval_is_named() {
     let test = clone_with_default("main");
-    test.bash("git commit -m \"fix: x\" && git push").asked("push: `git push`");
-    let reason = test.bash("git push && gh pr merge 7 && npm publish && fly deploy").reason();
-    for part in ["`git push`", "`gh pr merge 7`", "`npm publish`", "`fly deploy`"] {
+    test.bash("git commit -m \"fix: x\" && git push").silent();
+    let reason = test.bash("git push origin main && gh pr merge 7 && npm publish && fly deploy").reason();
+    for part in ["`git push origin main`", "`gh pr merge 7`", "`npm publish`", "`fly deploy`"] {
         assert!(reason.contains(part), "{reason}");
     }
 }
@@ -79,6 +79,8 @@ fn a_visual_change_needs_a_picture_or_an_excuse() {
     test.bash("gh pr create -t x --body-file ~/body.md").silent();
     test.write("web/App.CSS", "a {}");
     commit(&test, "Restyle");
+    assert!(test.bash("gh pr create -t x --body-file ~/body.md").context().contains("visual-evidence"));
+    let test = test.env("OCTO_HOOK_PROFILE", "strict");
     test.bash("gh pr create -t x --body-file ~/body.md").asked("visual-evidence: `web/App.CSS`");
     test.bash("gh pr edit 3 -b 'Moves the button.'").asked("visual-evidence");
     test.bash("gh pr create -t x -F <(echo Moves the button.)").asked("visual-evidence");

@@ -60,7 +60,7 @@ fn another_guard_does_not_repeat_what_a_scan_found() {
         .file("~/terms", "zorblax\n")
         .config("[leak-guard]\nblocklist = '~/terms'\n[secret-scan]\nextra_patterns = ['acme_\\d+']");
     for name in ["zorblax", "acme_1234"] {
-        let reply = test.judge(&format!("git push origin HEAD:{name}"));
+        let reply = test.judge(&format!("git push -f origin HEAD:{name}"));
         assert!(reply.verdict() == "deny" && reply.stdout.contains("git-workflow"), "{reply:?}");
         assert!(!reply.stdout.contains(name), "{reply:?}");
     }
