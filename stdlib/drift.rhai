@@ -9,6 +9,15 @@ fn report(drifts) {
     let lines = [];
     let repairs = [];
     for drift in drifts {
+        // An agent that no longer calls rhook cannot say so itself. This one's checks did run, so pushes go on.
+        if drift.agent != agent() {
+            let found = `${drift.file}: ${(drift.differences + drift.damage)[0]}`;
+            let advice = "`rhook doctor` says what to do.";
+            if event_name() == "SessionStart" {
+                notify_user(`rhook may not run in ${drift.agent}: ${found}. ${advice}`);
+            }
+            continue;
+        }
         let foreign = [];
         if foreign_hooks == "drift" { foreign = drift.foreign.map(|entry| `${entry} is another tool's handler`); }
         lines += (drift.differences + drift.damage + foreign).map(|line| `${drift.file}: ${line}`);

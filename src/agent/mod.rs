@@ -7,6 +7,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+pub mod install;
 mod opencode;
 pub mod roster;
 pub mod wire;

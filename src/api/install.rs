@@ -43,7 +43,7 @@ pub mod natives {
     }
 
     /// One map for each settings file that you ran `rhook install` on and that has anything to report:
-    /// `file`; `differences`, which the command `repair` puts right; `damage`, which only a person
+    /// `agent` and `file`; `differences`, which the command `repair` puts right; `damage`, which only a person
     /// can put right; and `foreign`, the handlers of other tools. The three lists hold sentences.
     ///
     /// ```rhai
@@ -55,6 +55,7 @@ pub mod natives {
         let found = run.call.agent().drift(run.site()).into_iter();
         array(found.map(|drift| {
             Map::from([
+                ("agent".into(), drift.agent.into()),
                 ("file".into(), drift.file.into()),
                 ("repair".into(), drift.repair.into()),
                 ("differences".into(), array(drift.differences).into()),

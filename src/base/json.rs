@@ -22,3 +22,12 @@ fn without_lone_surrogates(bytes: &[u8]) -> Option<Vec<u8>> {
     }
     repaired
 }
+
+/// `text` with a space for each byte of a comment, so that all else keeps its place.
+pub fn without_comments(text: &str) -> String {
+    let settings = json_comments::CommentSettings::c_style();
+    // A comment that the end of the text cuts short is an error to the reader.
+    let ended = format!("{text}\n");
+    let plain = std::io::read_to_string(settings.strip_comments(ended.as_bytes())).ok();
+    plain.and_then(|plain| Some(plain.get(..text.len())?.to_owned())).unwrap_or_else(|| text.to_owned())
+}

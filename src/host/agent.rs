@@ -22,6 +22,7 @@ pub trait SiteAgent: Agent {
 /// How one file has moved away from what `install` wrote. The lists hold sentences.
 #[derive(Default)]
 pub struct DriftReport {
+    pub agent: String,
     pub file: String,
     /// The command that puts `differences` right.
     pub repair: String,
@@ -30,6 +31,12 @@ pub struct DriftReport {
     pub damage: Vec<String>,
     /// Other tools' handlers.
     pub foreign: Vec<String>,
+}
+
+impl DriftReport {
+    pub fn is_empty(&self) -> bool {
+        self.differences.is_empty() && self.damage.is_empty() && self.foreign.is_empty()
+    }
 }
 
 pub struct WorkerDefinition {

@@ -4,6 +4,7 @@
 //! `RHOOK_TEST_CLIENT=/path/to/claude cargo test --test client -- --include-ignored`.
 //! Only a user other than root covers `bypassPermissions`, which the client refuses to root.
 
+mod agents;
 mod adopt;
 mod driver;
 mod guards;

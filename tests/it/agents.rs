@@ -1,7 +1,9 @@
 //! The same hooks in the agents other than Claude Code.
 
 mod bad_events;
+mod install;
 mod patches;
+mod replay;
 mod replies;
 mod vocabulary;
 

@@ -2,21 +2,22 @@
 
 pub mod answer;
 pub mod draft;
+pub mod transcript;
 
 use super::claude;
+use super::install::{self, AgentRecord, HANDLER_SECONDS, Obstacle, Setup};
 use super::wire::{Unreadable, Wire};
 use crate::env::world::World;
 use crate::host::{DriftReport, Site, SiteAgent};
 use crate::model::outcome::Outcome;
+use crate::model::transcript::CallReader;
 use crate::model::{Agent, Dialect, Event, Kind, Replacement, Sent};
 use crate::sys::failsafe::Reply;
 use answer::{Answer, STOP_FEEDBACK};
 use draft::Draft;
 use serde_json::Value;
 use std::time::Duration;
-
-/// The handlers' timeout. It never changes with the hooks, as Codex would want each change reviewed.
-pub const HANDLER_TIMEOUT: Duration = Duration::from_secs(600);
+use transcript::{SessionCalls, Transcripts};
 
 #[rustfmt::skip]
 const FOLDER_VARS: &[&str] = &[
@@ -41,6 +42,10 @@ pub struct Adapter {
     pub uses_login_shell: bool,
     /// Whether hooks get the variables of a project's `.env`.
     pub loads_dotenv: bool,
+    /// Whether it also runs the handlers in Claude Code's settings.
+    pub runs_claude_handlers: bool,
+    pub setup: Setup,
+    pub transcripts: Option<Transcripts>,
 }
 
 pub fn stated_name(payload: &Value) -> Option<&str> {
@@ -53,6 +58,33 @@ pub fn unless_tool_fails(event: &Event) -> Replacement {
 }
 
 impl Adapter {
+    /// The file that calls rhook.
+    pub fn file(&self, world: &World) -> String {
+        (self.setup.folder)(world).join(self.setup.file).into()
+    }
+
+    /// What `install` did to that file, if it was run.
+    pub fn record(&self, world: &World) -> Option<AgentRecord> {
+        AgentRecord::read(world, &self.file(world))
+    }
+
+    /// What keeps the agent from calling rhook here, although its file is in order.
+    pub fn obstacles(&self, world: &World, record: &AgentRecord) -> Vec<Obstacle> {
+        record.read_file().map(|(file, _)| (self.setup.obstacles)(world, &file)).unwrap_or_default()
+    }
+
+    /// A reader for the transcript at `path`, if its first line shows that it is one of this agent's.
+    pub fn call_reader(&'static self, first_line: &Value, path: &str) -> Option<Box<dyn CallReader>> {
+        let format = self.transcripts.as_ref()?;
+        let (session_id, cwd) = (format.opening)(first_line, path)?;
+        let translate = |mut payload: Value| {
+            payload["hook_event_name"] = self.own_name(&Event::bare(Kind::named("PreToolUse")?)).into();
+            let bytes = payload.to_string().into();
+            self.event(payload, bytes).ok()?
+        };
+        Some(Box::new(SessionCalls { format, session_id, cwd, translate, seen: Default::default() }))
+    }
+
     /// An event that was not sent, as in `rhook try`, stands for the first of its kind.
     fn own_name(&self, event: &Event) -> &'static str {
         let first = || self.events.iter().find(|(_, known)| *known == event.name()).map_or("", |(own, _)| *own);
@@ -83,7 +115,7 @@ impl Agent for Adapter {
     }
 
     fn time_limit(&self) -> Option<Duration> {
-        Some(HANDLER_TIMEOUT - Duration::from_secs(10))
+        Some(Duration::from_secs(HANDLER_SECONDS - 10))
     }
 
     fn needs_stop_bound(&self) -> bool {
@@ -92,8 +124,8 @@ impl Agent for Adapter {
 }
 
 impl SiteAgent for Adapter {
-    fn drift(&self, _site: &Site) -> Vec<DriftReport> {
-        Vec::new()
+    fn drift(&self, site: &Site) -> Vec<DriftReport> {
+        install::drift(&site.world)
     }
 }
 
@@ -124,6 +156,13 @@ impl Wire for Adapter {
 
     fn unsafe_vars(&self) -> &'static [&'static str] {
         if self.loads_dotenv { FOLDER_VARS } else { &[] }
+    }
+
+    fn has_own_handlers(&self, world: &World) -> bool {
+        let is_intact =
+            |record: AgentRecord| record.drift(world).is_empty() && self.obstacles(world, &record).is_empty();
+        // Elsewhere a handler that names no agent stands in the agent's own file, and may be the only one that runs.
+        self.runs_claude_handlers && self.record(world).is_some_and(is_intact)
     }
 
     fn world(&self, event: &Event) -> anyhow::Result<World> {

@@ -1,5 +1,8 @@
 //! Codex CLI. It has Claude Code's event names, but runs the call on any reply that it does not expect.
 
+mod setup;
+mod transcript;
+
 use super::adapter::answer::{Answer, json_reply, lines, sparse};
 use super::adapter::draft::{Draft, ToolNames, ToolResult};
 use super::adapter::{Adapter, stated_name, unless_tool_fails};
@@ -32,6 +35,9 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: unless_tool_fails,
     uses_login_shell: true,
     loads_dotenv: false,
+    runs_claude_handlers: false,
+    setup: setup::SETUP,
+    transcripts: Some(transcript::TRANSCRIPTS),
 };
 
 const TOOLS: &[ToolNames] = &[

@@ -1,5 +1,8 @@
 //! GitHub Copilot CLI. Its `allow` beats the user's own deny rules, so rhook never sends one.
 
+mod setup;
+mod transcript;
+
 use super::adapter::answer::{Answer, json_reply, lines};
 use super::adapter::draft::{Draft, Renames, ToolNames, ToolResult, decoded};
 use super::adapter::{Adapter, stated_name, unless_tool_fails};
@@ -29,6 +32,9 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: unless_tool_fails,
     uses_login_shell: false,
     loads_dotenv: false,
+    runs_claude_handlers: true,
+    setup: setup::SETUP,
+    transcripts: Some(transcript::TRANSCRIPTS),
 };
 
 const READ: Renames = &[("path", "file_path")];

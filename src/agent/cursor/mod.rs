@@ -1,5 +1,7 @@
 //! Cursor, as its documents and its users' reports describe it. It has not been run against the real client.
 
+mod setup;
+
 use super::adapter::answer::{Answer, json_reply, lines};
 use super::adapter::draft::{Draft, ToolNames, ToolResult, decoded};
 use super::adapter::{Adapter, stated_name};
@@ -42,6 +44,9 @@ pub static ADAPTER: Adapter = Adapter {
     },
     uses_login_shell: true,
     loads_dotenv: false,
+    runs_claude_handlers: true,
+    setup: setup::SETUP,
+    transcripts: None,
 };
 
 const TOOLS: &[ToolNames] = &[("Shell", "Bash", &[]), ("Task", "Agent", &[])];

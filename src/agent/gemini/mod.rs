@@ -1,6 +1,8 @@
 //! Gemini CLI. It ignores Claude Code's way to deny, and hangs on an `ask` when nobody is there.
 
 mod paths;
+mod setup;
+mod transcript;
 
 use super::adapter::answer::{Answer, json_reply, lines, sparse};
 use super::adapter::draft::{Draft, ToolNames, ToolResult};
@@ -30,6 +32,9 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: |_| Replacement::Always,
     uses_login_shell: false,
     loads_dotenv: true,
+    runs_claude_handlers: false,
+    setup: setup::SETUP,
+    transcripts: Some(transcript::TRANSCRIPTS),
 };
 
 const TOOLS: &[ToolNames] = &[

@@ -1,5 +1,7 @@
 //! OpenCode, in both of its lines. It has no command hooks, so `plugin.js` sends the events and applies the replies.
 
+mod setup;
+
 use super::adapter::answer::{Answer, json_reply};
 use super::adapter::draft::{Draft, Renames, ToolNames, ToolResult};
 use super::adapter::{Adapter, stated_name, unless_tool_fails};
@@ -27,6 +29,9 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: unless_tool_fails,
     uses_login_shell: true,
     loads_dotenv: false,
+    runs_claude_handlers: false,
+    setup: setup::SETUP,
+    transcripts: None,
 };
 
 const OLD: (&str, &str) = ("oldString", "old_string");

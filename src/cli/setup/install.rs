@@ -1,3 +1,4 @@
+use super::agents::{self, OtherAgents};
 use super::say;
 use super::upkeep::{kept_through, save, set_pack, update};
 use crate::agent::claude::install::{self, Adopted, FileChange, IfMissing, Plan, Scope, Settings, Switches};
@@ -17,6 +18,9 @@ pub struct ScopeArgs {
     /// Use this machine's managed settings, which no user or project can switch off; run it as an administrator
     #[arg(long, conflicts_with = "project")]
     managed: bool,
+    /// The agents: claude, codex, gemini, copilot, opencode, cursor, or all for those found [default: claude]
+    #[arg(long, value_delimiter = ',', value_name = "NAME")]
+    agent: Vec<String>,
     /// Show the changes as a diff, and make none
     #[arg(long)]
     dry_run: bool,
@@ -49,6 +53,18 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
     let packs = known_packs(&packs)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
     let config = with_packs(world, scope, &packs).context("nothing was changed")?;
+    let others = OtherAgents::plan(world, &target.agent, scope, true).context("nothing was changed")?;
+    if !others.includes_claude {
+        if target.dry_run {
+            show_diffs(&[&config], &others);
+        } else {
+            others.install(world)?;
+            save(world, scope, &config)?;
+            update(world, scope)?;
+            say(format!("Every agent runs the scripts in {}.", scope.hooks_dir(world)));
+        }
+        return Ok(Status::Success);
+    }
     let if_missing = (scope == Scope::Project).then(|| match require {
         Some(true) => IfMissing::Refuse,
         Some(false) => IfMissing::Hint,
@@ -63,7 +79,7 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
     let plan =
         Plan::install(world, scope, command.clone(), if_missing, Some(&config)).context("nothing was changed")?;
     if target.dry_run {
-        show_diffs(&[&config, &plan.settings]);
+        show_diffs(&[&config, &plan.settings], &others);
         return Ok(Status::Success);
     }
     if needs_copy {
@@ -108,6 +124,10 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
             say("The project's hooks and config count once you have read them and run `rhook trust`.");
         }
     }
+    others.install(world)?;
+    if scope == Scope::User && target.agent.is_empty() {
+        agents::mention_unguarded(world);
+    }
     Ok(doctor::check_install(world, &plan.registration))
 }
 
@@ -118,11 +138,19 @@ pub(super) fn with_defaults(world: &World, project: bool) -> Result<Status> {
 pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
     let scope = target.scope(world)?;
     let _lock = (!target.dry_run).then(|| install::lock(world)).transpose()?;
+    let others = OtherAgents::plan(world, &target.agent, scope, false).context("nothing was changed")?;
+    if !others.includes_claude {
+        if target.dry_run {
+            show_diffs(&[], &others);
+            return Ok(());
+        }
+        return others.uninstall(world);
+    }
     let mut plan = Plan::uninstall(world, scope).context("nothing was changed")?;
     let adopted = Adopted::find(world, scope).context("nothing was changed")?;
     adopted.give_back(&mut plan.settings).context("nothing was changed")?;
     if target.dry_run {
-        show_diffs(&[&plan.settings]);
+        show_diffs(&[&plan.settings], &others);
         return Ok(());
     }
     plan.apply(world)?;
@@ -147,6 +175,10 @@ pub(super) fn uninstall(world: &World, target: ScopeArgs) -> Result<()> {
                 other.usage("uninstall")
             ));
         }
+    }
+    others.uninstall(world)?;
+    if scope == Scope::User {
+        agents::mention_installed(world);
     }
     Ok(())
 }
@@ -179,7 +211,13 @@ fn with_packs(world: &World, scope: Scope, packs: &[&str]) -> Result<FileChange>
     Ok(switches.finish())
 }
 
-fn show_diffs(changes: &[&FileChange]) {
-    let diffs: String = changes.iter().filter(|change| change.is_needed()).map(|change| change.diff()).collect();
+fn show_diffs(changes: &[&FileChange], others: &OtherAgents) {
+    let diffs: String = changes
+        .iter()
+        .copied()
+        .chain(others.changes())
+        .filter(|change| change.is_needed())
+        .map(|change| change.diff())
+        .collect();
     say(if diffs.is_empty() { "Nothing would change." } else { diffs.trim_end() });
 }

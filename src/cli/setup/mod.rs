@@ -1,6 +1,7 @@
 //! The commands that decide what runs, and the one that checks it.
 
 mod adopt;
+mod agents;
 mod eject;
 mod install;
 mod list;
@@ -18,9 +19,9 @@ use anyhow::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Wire rhook into Claude Code's settings, or bring its entries there up to date
+    /// Wire rhook into Claude Code or another agent, or bring its entries there up to date
     Install(install::InstallArgs),
-    /// Take rhook out of Claude Code's settings, and give adopted hooks back; scripts, config and state stay
+    /// Take rhook out of Claude Code or another agent, and give adopted hooks back; scripts, config and state stay
     Uninstall(install::ScopeArgs),
     /// Move the hooks that you already have in Claude Code's settings under rhook
     Adopt(adopt::Args),

@@ -17,6 +17,9 @@ const VERSION_PATIENCE: Duration = Duration::from_secs(10);
 impl Examination<'_> {
     pub(super) fn check_client(&self, findings: &mut Diagnoses) {
         let Some(version) = self.client_version() else {
+            if self.is_for_other_agents() {
+                return;
+            }
             let newest = dotted(FEATURES[1].1);
             return findings
                 .note("`claude --version` gave no version", format!("see that your Claude Code is {newest} or later"));

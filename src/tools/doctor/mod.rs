@@ -1,5 +1,6 @@
 //! Finds what keeps hooks from running as their author meant. Each finding comes with its fix.
 
+mod agents;
 mod client;
 mod gating;
 mod others;
@@ -82,6 +83,7 @@ pub fn main(world: &World) -> Status {
     examination.check_default_mode(&mut findings);
     examination.check_registration(&mut findings);
     examination.check_other_handlers(&mut findings);
+    examination.check_other_agents(&mut findings);
     examination.check_gating(&mut findings);
     examination.check_config(&mut findings);
     examination.check_scripts(&mut findings);

@@ -23,7 +23,7 @@ impl Examination<'_> {
         let served = self.events_served_from_outside();
         if !dispatchers.is_empty() || !served.is_empty() {
             self.check_events(&dispatchers, &served, findings);
-        } else if findings.0.len() == before && self.unread.is_empty() {
+        } else if findings.0.len() == before && self.unread.is_empty() && !self.is_for_other_agents() {
             let path = Scope::User.settings_path(self.world);
             findings.fault(format!("rhook is not installed in {path} or in this project"), "run `rhook install`");
         }

@@ -1,6 +1,10 @@
 //! The tool calls of a transcript, streamed. Only the lines that may hold one are parsed.
 
+use crate::agent::claude::Claude;
 use crate::agent::claude::transcript::ClaudeCalls;
+use crate::agent::roster::ADAPTERS;
+use crate::base::json;
+use crate::host::SiteAgent;
 use crate::model::transcript::{CallReader, DamagedLine, PastCall};
 use crate::sys::files;
 use std::fs::File;
@@ -11,10 +15,14 @@ use std::ops::Range;
 const PIECE_BYTES: u64 = 16 << 20;
 /// The limit of an event. A longer line is passed over without being held.
 const MAX_LINE_BYTES: u64 = 64 << 20;
+/// How far a transcript is searched for its first line of JSON.
+const MAX_OPENING_BYTES: u64 = 1 << 20;
+const MAX_OPENING_LINES: usize = 10;
 
 /// The lines of a file that start within a range of bytes.
 pub struct Piece<'a> {
     pub path: &'a str,
+    pub agent: &'static dyn SiteAgent,
     /// All transcripts that are being replayed, sorted.
     others: &'a [String],
     range: Range<u64>,
@@ -28,7 +36,14 @@ impl<'a> Piece<'a> {
 
     fn cut_every(step: u64, path: &'a str, others: &'a [String]) -> impl Iterator<Item = Self> {
         let size = std::fs::metadata(path).map_or(0, |file| file.len()).max(1);
-        (0..size).step_by(step as usize).map(move |start| Self { path, others, range: start..size.min(start + step) })
+        // The other agents' lines make sense only in order.
+        let (agent, step) = of_another_agent(path).map_or((&Claude as _, step), |(agent, _)| (agent, size));
+        (0..size).step_by(step as usize).map(move |start| Self {
+            path,
+            agent,
+            others,
+            range: start..size.min(start + step),
+        })
     }
 
     pub fn size(&self) -> u64 {
@@ -46,9 +61,19 @@ impl<'a> Piece<'a> {
         if let Some(before) = self.range.start.checked_sub(1) {
             offset = reader.seek(SeekFrom::Start(before))? + reader.skip_until(b'\n')? as u64;
         }
-        let calls = Box::new(ClaudeCalls { path: self.path, others: self.others });
+        let calls: Box<dyn CallReader + 'a> = match of_another_agent(self.path) {
+            Some((_, calls)) => calls,
+            None => Box::new(ClaudeCalls { path: self.path, others: self.others }),
+        };
         Ok(Lines { calls, reader, offset, range: self.range.clone(), line: Vec::new() })
     }
+}
+
+/// The first line tells whose transcript it is.
+fn of_another_agent(path: &str) -> Option<(&'static dyn SiteAgent, Box<dyn CallReader>)> {
+    let lines = BufReader::new(files::open(path).ok()?.0.take(MAX_OPENING_BYTES)).split(b'\n').map_while(Result::ok);
+    let first = lines.take(MAX_OPENING_LINES).find_map(|line| json::parse(&line).ok())?;
+    ADAPTERS.into_iter().find_map(|adapter| Some((adapter as _, adapter.call_reader(&first, path)?)))
 }
 
 pub struct Lines<'a> {

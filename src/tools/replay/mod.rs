@@ -1,11 +1,14 @@
 //! Today's hooks on the tool calls of past sessions.
 
+mod args;
 mod calls;
 mod tally;
 mod worker;
 
-use super::rehearsal::{Conditions, Scripts};
+pub use args::Args;
+
 use super::show;
+use crate::agent::roster::ADAPTERS;
 use crate::catalog::Script;
 use crate::host::Site;
 use crate::runtime::{Interpreter, Startup};
@@ -24,27 +27,6 @@ const MAX_WORKERS: usize = 8;
 /// Room for the deepest script that the engine allows.
 const STACK_BYTES: usize = 64 << 20;
 
-/// Show what today's hooks would have decided on the tool calls of past sessions
-#[derive(clap::Args)]
-pub struct Args {
-    /// Transcripts, or folders of them. With none, all that Claude Code keeps
-    #[arg(value_name = "PATH")]
-    paths: Vec<String>,
-    #[command(flatten)]
-    scripts: Scripts,
-    /// Only calls of the last while (30m, 2h, 7d), or from a date or time on (2027-01-31)
-    #[arg(long, value_name = "WHEN", value_parser = super::since::parse)]
-    since: Option<jiff::Timestamp>,
-    /// How many calls to show for each rule
-    #[arg(long, value_name = "N", default_value_t = 3)]
-    examples: usize,
-    /// Print one JSON object
-    #[arg(long)]
-    json: bool,
-    #[command(flatten)]
-    conditions: Conditions,
-}
-
 pub fn main(args: Args) -> Result<Status> {
     let site = args.conditions.site(None)?;
     let interpreter = Interpreter::new(Startup::Lazy);
@@ -52,7 +34,7 @@ pub fn main(args: Args) -> Result<Status> {
         interpreter.parse(&script)?;
         check_would_run(&site, &script)?;
     }
-    let default = [format!("{}/projects", site.world.config_dir)];
+    let default = if args.paths.is_empty() { [usual_folder(&site)?] } else { Default::default() };
     if args.paths.is_empty() && !std::fs::exists(&default[0]).unwrap_or(true) {
         bail!("there are no transcripts: {} does not exist", default[0]);
     }
@@ -68,6 +50,17 @@ pub fn main(args: Args) -> Result<Status> {
         tally.print();
     }
     Ok(Status::Success)
+}
+
+fn usual_folder(Site { agent, world, .. }: &Site) -> Result<String> {
+    let Some(adapter) = ADAPTERS.iter().find(|adapter| adapter.name == agent.name()) else {
+        return Ok(format!("{}/projects", world.config_dir));
+    };
+    let kept = adapter
+        .transcripts
+        .as_ref()
+        .with_context(|| format!("{} keeps no transcripts that rhook reads", adapter.title))?;
+    Ok((adapter.setup.folder)(world).join(kept.folder).into())
 }
 
 /// The silence of a hook that never ran must not pass for a clean record.

@@ -1,13 +1,12 @@
 //! One thread's share of a replay, with the sites and parsed scripts that it reuses.
 
-use super::Args;
+use super::args::Args;
 use super::calls::Piece;
 use super::tally::Tally;
-use crate::agent::claude::Claude;
 use crate::base::paths;
 use crate::catalog::{Catalog, Extent, Script, project_hook_dirs};
 use crate::env::world::World;
-use crate::host::Site;
+use crate::host::{Site, SiteAgent};
 use crate::model::Event;
 use crate::model::transcript::PastCall;
 use crate::runtime::Runner;
@@ -28,8 +27,8 @@ pub struct Worker<'a> {
     world: World,
     scripts: Vec<Rc<Script>>,
     runner: Runner,
-    /// By launch directory.
-    sites: HashMap<String, Rc<Site>>,
+    /// By agent and launch directory.
+    sites: HashMap<(&'static str, String), Rc<Site>>,
     /// Shared by all projects that have no hooks folder.
     plain_catalog: Option<Rc<Catalog>>,
     own_catalogs: usize,
@@ -67,7 +66,7 @@ impl<'a> Worker<'a> {
         while let Some(calls) = lines.next_calls()? {
             self.tally.unreadable_lines += usize::from(calls.iter().any(Result::is_err));
             for call in calls.into_iter().flatten() {
-                self.judge(call, (rank, lines.bytes_done()));
+                self.judge(piece.agent, call, (rank, lines.bytes_done()));
             }
             if lines.bytes_done() - reported >= PROGRESS_STEP_BYTES {
                 progress.inc(lines.bytes_done() - reported);
@@ -90,12 +89,12 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    fn judge(&mut self, PastCall { event, time }: PastCall, order: (usize, u64)) {
+    fn judge(&mut self, agent: &'static dyn SiteAgent, PastCall { event, time }: PastCall, order: (usize, u64)) {
         let launch_dir = self.launch_dir(&event);
         if self.args.since.is_some_and(|since| time.is_some_and(|time| time < since.as_second())) {
             return;
         }
-        let site = self.site(launch_dir);
+        let site = self.site(agent, launch_dir);
         let judgement = self.runner.judge(&site, rehearsal::selection(&self.scripts), event);
         self.tally.add(&judgement, time, order);
     }
@@ -106,6 +105,9 @@ impl<'a> Worker<'a> {
         if self.session.0 != event.session_id() || self.session.1.is_empty() {
             self.start_session((event.session_id().to_owned(), cwd.to_string()));
         }
+        if let Some(sent) = event.sent.as_ref().filter(|sent| paths::is_absolute(&sent.launch_dir)) {
+            return sent.launch_dir.clone();
+        }
         if paths::below(&cwd, &self.session.1).is_some() { self.session.1.clone() } else { cwd.into() }
     }
 
@@ -115,8 +117,9 @@ impl<'a> Worker<'a> {
         self.session = session;
     }
 
-    fn site(&mut self, launch_dir: String) -> Rc<Site> {
-        if let Some(site) = self.sites.get(&launch_dir) {
+    fn site(&mut self, agent: &'static dyn SiteAgent, launch_dir: String) -> Rc<Site> {
+        let key = (agent.name(), launch_dir);
+        if let Some(site) = self.sites.get(&key) {
             return site.clone();
         }
         if self.sites.len() >= MAX_SITES || self.own_catalogs >= MAX_OWN_CATALOGS {
@@ -125,7 +128,7 @@ impl<'a> Worker<'a> {
                 self.runner = Runner::for_many_events();
             }
         }
-        let world = self.world.launched_in(&launch_dir);
+        let world = self.world.launched_in(&key.1);
         let load = || Rc::new(Catalog::load(&world, Extent::Runnable));
         let catalog = if project_hook_dirs(&world).any(|dir| std::fs::symlink_metadata(dir).is_ok()) {
             self.own_catalogs += 1;
@@ -133,8 +136,8 @@ impl<'a> Worker<'a> {
         } else {
             self.plain_catalog.get_or_insert_with(load).clone()
         };
-        let site = Site::new(&Claude, world, catalog, self.args.conditions.effects());
-        self.sites.insert(launch_dir, site.clone());
+        let site = Site::new(agent, world, catalog, self.args.conditions.effects());
+        self.sites.insert(key, site.clone());
         site
     }
 }

@@ -1,5 +1,6 @@
-//! A stand-in for the Messages API on loopback, which plays a script and keeps what it was sent.
+//! A stand-in for the models' APIs on loopback, which plays a script and keeps what it was sent.
 
+use super::streams;
 use serde_json::{Value, json};
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -92,23 +93,33 @@ fn serve(mut stream: &TcpStream, state: &Mutex<State>) -> io::Result<()> {
             head.iter().find_map(|line| line.to_lowercase().strip_prefix("content-length:")?.trim().parse().ok());
         let mut body = vec![0; length.unwrap_or(0)];
         reader.read_exact(&mut body)?;
-        let (status, reply) = match target {
-            "/v1/messages" => ("200 OK", answer(serde_json::from_slice(&body)?, &mut state.lock().unwrap())),
-            _ => ("404 Not Found", String::new()),
+        let body: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let model = body["model"].clone();
+        let streamed = |events: &dyn Fn(Step, usize) -> String| {
+            let (step, number) = answer(body, &mut state.lock().unwrap());
+            ("200 OK", "text/event-stream", events(step, number))
         };
-        let head = format!("HTTP/1.1 {status}\r\ncontent-type: text/event-stream\r\ncontent-length: {}", reply.len());
+        let (status, kind, reply) = match target {
+            "/v1/messages" => streamed(&|step, number| events(step, number, &model)),
+            "/v1/responses" => streamed(&streams::responses),
+            "/v1/chat/completions" => streamed(&streams::chat),
+            _ if target.ends_with(":streamGenerateContent") => streamed(&streams::gemini),
+            _ if target.ends_with(":generateContent") => ("200 OK", "application/json", streams::gemini_errand()),
+            _ => ("404 Not Found", "text/plain", String::new()),
+        };
+        let head = format!("HTTP/1.1 {status}\r\ncontent-type: {kind}\r\ncontent-length: {}", reply.len());
         stream.write_all(format!("{head}\r\n\r\n{reply}").as_bytes())?;
     }
 }
 
-fn answer(body: Value, state: &mut State) -> String {
-    let (model, request) = (body["model"].clone(), Request { body, received: Instant::now() });
+fn answer(body: Value, state: &mut State) -> (Step, usize) {
+    let request = Request { body, received: Instant::now() };
     // The client's own errands, such as naming a session, offer no tools.
     let is_errand = request.body["tools"].get(0).is_none();
     let step = if is_errand || request.is_from_subagent() { None } else { state.script.pop_front() };
     state.requests.extend((!is_errand).then_some(request));
     state.answered += 1;
-    events(step.unwrap_or(Step::Say("Done.".into())), state.answered, &model)
+    (step.unwrap_or(Step::Say("Done.".into())), state.answered)
 }
 
 fn events(step: Step, number: usize, model: &Value) -> String {

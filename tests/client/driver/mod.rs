@@ -5,10 +5,11 @@
 #![allow(dead_code)]
 
 mod mock;
+mod streams;
 
-pub use mock::{Request, Step};
+pub use mock::{Mock, Request, Step};
 
-use mock::{Mock, SUBAGENT};
+use mock::SUBAGENT;
 use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};

@@ -9,9 +9,11 @@ use std::ops::Range;
 
 const SPACE: [char; 4] = [' ', '\t', '\r', '\n'];
 
-/// Valid JSON. A path is a list of keys and array positions; one that leads nowhere edits nothing.
+/// Valid JSON, but for comments. A path is a list of keys and array positions; one that leads nowhere edits nothing.
 pub(super) struct Document {
     pub text: String,
+    /// The same, with spaces for its comments.
+    plain: String,
     newline: &'static str,
     /// One level of indentation, or none in a document of one line.
     indent: Option<String>,
@@ -28,7 +30,7 @@ pub(super) struct Item {
 impl Document {
     pub fn new(text: String) -> Self {
         let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-        let mut document = Self { text, newline, indent: None };
+        let mut document = Self { plain: json::without_comments(&text), text, newline, indent: None };
         document.indent = match document.items(document.root()).first() {
             Some(first) => document.starts_line(first.start).then(|| document.margin(first.start).to_owned()),
             None => Some("  ".to_owned()),
@@ -37,7 +39,7 @@ impl Document {
     }
 
     pub fn get(&self, path: &[&str]) -> Option<&str> {
-        Some(&self.text[self.find(path)?])
+        Some(&self.plain[self.find(path)?])
     }
 
     pub fn is_empty(&self, path: &[&str]) -> bool {
@@ -58,9 +60,16 @@ impl Document {
         };
         let (place, text) = match (self.items(container.clone()).last(), &self.indent) {
             (Some(last), _) => {
-                let gap = &self.text[self.text[..last.start].trim_end_matches(SPACE).len()..last.start];
+                let gap = &self.plain[self.plain[..last.start].trim_end_matches(SPACE).len()..last.start];
                 let margin = self.starts_line(last.start).then(|| self.margin(last.start));
-                (last.value.end..last.value.end, format!(",{gap}{}", item(margin)))
+                // What is said after the last item stays with it.
+                let comments = self.text[last.value.end..container.end - 1].trim_end_matches(SPACE);
+                let is_own_line = !comments.is_empty() || !self.text[..last.start].ends_with(gap);
+                let gap = if is_own_line { &format!("{}{}", self.newline, margin.unwrap_or_default()) } else { gap };
+                let (end, text) = (last.value.end, format!("{gap}{}", item(margin)));
+                let place = end + ",".len() + comments.len();
+                self.splice(end..end, ",");
+                (place..place, text)
             }
             (None, Some(indent)) => {
                 let (newline, outer) = (self.newline, self.margin(container.start));
@@ -69,7 +78,7 @@ impl Document {
             }
             (None, None) => (inside(container), item(None)),
         };
-        self.text.replace_range(place, &text);
+        self.splice(place, &text);
     }
 
     /// Undoes an `append`, but for the space inside a container that it leaves empty.
@@ -80,26 +89,41 @@ impl Document {
             (None, Some(next)) => items[at].start..next.start,
             (None, None) => inside(container),
         };
-        self.text.replace_range(place, "");
+        self.splice(place, "");
     }
 
     /// Gives the object at `path` this member, in the place of one with its key.
     pub fn set(&mut self, path: &[&str], key: &str, value: &Value) {
         let member = [path, &[key]].concat();
         match self.find(&member) {
-            Some(old) => self.text.replace_range(old, &value.to_string()),
+            Some(old) => self.splice(old, &value.to_string()),
             None => self.append(path, Some(key), value),
         }
     }
 
     pub fn replace(&mut self, path: &[&str], json: &str) {
         if let Some(old) = self.find(path) {
-            self.text.replace_range(old, json);
+            self.splice(old, json);
         }
     }
 
+    pub fn has_comments(&self, path: &[&str]) -> bool {
+        self.find(path).is_some_and(|place| self.text[place.clone()] != self.plain[place])
+    }
+
+    /// Comments in `place` stay, ahead of `new`.
+    fn splice(&mut self, place: Range<usize>, new: &str) {
+        let old = self.text[place.clone()].bytes().zip(self.plain[place.clone()].bytes());
+        let kept = Vec::from_iter(old.filter(|(_, plain)| plain.is_ascii_whitespace()).map(|(byte, _)| byte));
+        let kept = String::from_utf8_lossy(kept.trim_ascii_end());
+        let ends_line = if new.is_empty() { &self.text[place.end..] } else { new }.starts_with(['\r', '\n']);
+        let end = if kept.is_empty() || ends_line { "" } else { self.newline };
+        self.text.replace_range(place, &format!("{kept}{end}{new}"));
+        self.plain = json::without_comments(&self.text);
+    }
+
     fn root(&self) -> Range<usize> {
-        let json = self.text.trim_start_matches('\u{feff}').trim_matches(SPACE);
+        let json = self.plain.trim_start_matches('\u{feff}').trim_matches(SPACE);
         self.span(json)
     }
 
@@ -120,22 +144,22 @@ impl Document {
     }
 
     fn items(&self, container: Range<usize>) -> Vec<Item> {
-        serde_json::Deserializer::from_str(&self.text[container]).deserialize_any(self).unwrap_or_default()
+        serde_json::Deserializer::from_str(&self.plain[container]).deserialize_any(self).unwrap_or_default()
     }
 
     fn span(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
+        let start = part.as_ptr().addr() - self.plain.as_ptr().addr();
         start..start + part.len()
     }
 
     /// The indentation of the line that holds `offset`.
     fn margin(&self, offset: usize) -> &str {
-        let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
+        let line = self.plain[..offset].rsplit('\n').next().unwrap_or_default();
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
     fn starts_line(&self, offset: usize) -> bool {
-        self.text[..offset].trim_end_matches([' ', '\t']).ends_with('\n')
+        self.plain[..offset].trim_end_matches([' ', '\t']).ends_with('\n')
     }
 
     /// `value` over several lines from `margin`, or without one on a single line.

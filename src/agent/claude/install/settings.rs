@@ -97,12 +97,12 @@ pub(super) fn elements(list: &Value) -> impl Iterator<Item = (usize, &Value)> {
     list.as_array().into_iter().flatten().enumerate()
 }
 
-pub(super) fn is_rhook(program: &str, binary: &str) -> bool {
+pub fn is_rhook(program: &str, binary: &str) -> bool {
     paths::file_name(program) == "rhook" || (!program.is_empty() && program == binary)
 }
 
 /// A shell word without its quotes. Anything longer is someone's own wrapper around rhook.
-fn single_word(text: &str) -> Option<&str> {
+pub fn single_word(text: &str) -> Option<&str> {
     let unquoted = |quote| text.strip_prefix(quote)?.strip_suffix(quote).filter(|inner: &&str| !inner.contains(quote));
     ['"', '\''].into_iter().find_map(unquoted).or_else(|| (!text.contains([' ', ';', '|', '&'])).then_some(text))
 }

@@ -1,0 +1,141 @@
+//! Adds and removes the entries of `hooks.<event>`, which most agents' files have, and leaves no trace of them.
+
+use super::json::Document;
+use crate::base::diagnostic::Diagnostic;
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+
+/// What was empty before rhook filled it, as it was written, by its path. These come back when
+/// rhook's handlers go; any other container that is left empty was rhook's, and goes with them.
+pub type Blanks = BTreeMap<String, String>;
+
+/// The key in [`Blanks`] for a file that held no JSON at all.
+const WHOLE_FILE: &str = "file";
+
+/// An entry's place in its event's list, and a handler's place in that entry if it is a group.
+pub type HandlerPosition = (usize, Option<usize>);
+
+pub struct Editor<'a> {
+    document: Document,
+    blanks: &'a mut Blanks,
+}
+
+fn path_of(event: &str, (entry, index): HandlerPosition) -> Vec<String> {
+    let inner = index.into_iter().flat_map(|index| ["hooks".to_owned(), index.to_string()]);
+    ["hooks".to_owned(), event.to_owned(), entry.to_string()].into_iter().chain(inner).collect()
+}
+
+fn borrowed(path: &[String]) -> Vec<&str> {
+    path.iter().map(String::as_str).collect()
+}
+
+impl<'a> Editor<'a> {
+    /// `value` is `text` parsed, and `events` are those that will get entries. `path` is only for errors.
+    pub fn new<'e>(
+        path: &str,
+        value: &Value,
+        text: &str,
+        events: impl Iterator<Item = &'e String>,
+        blanks: &'a mut Blanks,
+    ) -> Result<Self, Diagnostic> {
+        for (hooks, event) in events.filter_map(|event| Some((value.get("hooks")?, event))) {
+            let fault = match hooks.get(event) {
+                _ if !hooks.is_object() => "`hooks` must be an object".to_owned(),
+                Some(entries) if !entries.is_array() => format!("`hooks.{event}` must be a list"),
+                _ => continue,
+            };
+            return Err(Diagnostic::new(format!("in {path}, {fault}")));
+        }
+        let mut text = text.to_owned();
+        if text.trim_start_matches('\u{feff}').trim_ascii().is_empty() {
+            blanks.insert(WHOLE_FILE.to_owned(), std::mem::replace(&mut text, "{}\n".to_owned()));
+        }
+        Ok(Self { document: Document::new(text), blanks })
+    }
+
+    pub fn finish(self) -> String {
+        let is_blank = self.document.is_empty(&[]) && !self.document.has_comments(&[]);
+        is_blank.then(|| self.blanks.remove(WHOLE_FILE)).flatten().unwrap_or(self.document.text)
+    }
+
+    /// Sets keys of a handler, or with `None` removes them.
+    pub fn correct(&mut self, event: &str, position: HandlerPosition, keys: Vec<(&str, Option<Value>)>) {
+        let path = path_of(event, position);
+        let path = borrowed(&path);
+        for (key, value) in keys {
+            let member = [&path[..], &[key]].concat();
+            match value {
+                Some(value) => self.document.set(&path, key, &value),
+                None => {
+                    while self.document.get(&member).is_some() {
+                        self.document.remove(&member);
+                    }
+                }
+            }
+        }
+    }
+
+    pub fn add(&mut self, event: &str, entry: &Value) {
+        if self.document.get(&["hooks", event]).is_some() {
+            self.append(&["hooks", event], None, entry);
+        } else if self.document.get(&["hooks"]).is_some() {
+            self.append(&["hooks"], Some(event), &json!([entry]));
+        } else {
+            self.append(&[], Some("hooks"), &json!({event: [entry]}));
+        }
+    }
+
+    pub fn remove(&mut self, event: &str, position: HandlerPosition) {
+        let path = path_of(event, position);
+        let path = borrowed(&path);
+        self.document.remove(&path);
+        if position.1.is_some() {
+            if !self.document.is_empty(&path[..4]) {
+                return;
+            }
+            self.document.remove(&path[..3]);
+        }
+        self.restore(&[&path[..2], &path[..1], &[]]);
+    }
+
+    /// Adds a key at the top, and remembers that it is rhook's.
+    pub fn add_key(&mut self, key: &str, value: &Value) {
+        self.append(&[], Some(key), value);
+        self.blanks.insert(key.to_owned(), String::new());
+    }
+
+    /// Takes it away again, unless someone else's hooks have come to need it.
+    pub fn remove_added_key(&mut self, key: &str) {
+        let is_unused = self.document.get(&["hooks"]).is_none() || self.document.is_empty(&["hooks"]);
+        if is_unused && self.blanks.remove(key).is_some() {
+            self.document.remove(&[key]);
+            self.restore(&[&[]]);
+        }
+    }
+
+    fn append(&mut self, path: &[&str], key: Option<&str>, value: &Value) {
+        if let Some(blank) = self.document.get(path).filter(|_| self.document.is_empty(path)) {
+            self.blanks.insert(path.join("/"), blank.to_owned());
+        }
+        self.document.append(path, key, value);
+    }
+
+    /// Makes the `containers` that are now empty what they were, from the innermost out.
+    fn restore(&mut self, containers: &[&[&str]]) {
+        for container in containers {
+            if !self.document.is_empty(container) || self.document.has_comments(container) {
+                return;
+            }
+            // The record on disk is no reason to write anything but an empty container.
+            let blank = self.blanks.remove(&container.join("/"));
+            let is_blank = |blank: &String| {
+                Some(blank.split_ascii_whitespace().collect::<String>().as_str()) == self.document.get(container)
+            };
+            match blank.filter(is_blank) {
+                Some(blank) => return self.document.replace(container, &blank),
+                None if self.document.is_repeated(container) => return,
+                None => self.document.remove(container),
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `settings.json`, and the trust that Gemini CLI wants in a folder before any hook runs there.
+
+use crate::agent::install::{HANDLER_SECONDS, HandlerFile, Launch, Layout, Obstacle, Setup, folder_in, read_json};
+use crate::base::paths::{self, NormalPath};
+use crate::env::world::World;
+use crate::sys::files;
+use serde_json::{Value, json};
+
+pub const SETUP: Setup = Setup {
+    folder,
+    programs: &["gemini"],
+    file: "settings.json",
+    layout: Layout::Handlers { entry, has_version: false, allows_comments: true },
+    advice: "Gemini CLI runs hooks only in the folders that you trust there. An ask becomes a deny.",
+    obstacles,
+};
+
+fn folder(world: &World) -> NormalPath {
+    folder_in(world, "GEMINI_CLI_HOME", ".").join(".gemini")
+}
+
+/// A call runs if its hook is killed. On other events a failing hook blocks every prompt, or never lets a turn end.
+fn entry(event: &str, launch: &Launch) -> Option<Value> {
+    let on_failure = match event {
+        "BeforeTool" if cfg!(windows) => "; if (-not $?) { 'rhook failed, so this call is refused.'; exit 2 }",
+        "BeforeTool" => " || { echo 'rhook failed, so this call is refused.' >&2; exit 2; }",
+        _ => "; exit 0",
+    };
+    let command = format!("{}{on_failure}", launch.line());
+    let handler = json!({ "type": "command", "name": "rhook", "command": command, "timeout": HANDLER_SECONDS * 1000 });
+    Some(json!({ "hooks": [handler] }))
+}
+
+fn obstacles(world: &World, file: &HandlerFile) -> Vec<Obstacle> {
+    let project = world.launch_dir.join(".gemini/settings.json");
+    let of_project = (project != file.path).then(|| (project.as_str(), read_json(&project)));
+    let mut found = Vec::new();
+    for (path, settings) in [(file.path.as_str(), file.value.clone())].into_iter().chain(of_project) {
+        let switches = &settings["hooksConfig"];
+        if switches["enabled"] == false {
+            let problem = format!("{path} switches Gemini CLI's hooks off");
+            found.push(Obstacle::new(problem, "remove `hooksConfig.enabled`"));
+        }
+        if switches["disabled"].as_array().is_some_and(|names| names.iter().any(|name| name == "rhook")) {
+            let problem = format!("{path} switches rhook off in Gemini CLI");
+            found.push(Obstacle::new(problem, "remove it from `hooksConfig.disabled`"));
+        }
+    }
+    if file.value["security"]["folderTrust"]["enabled"] != false && !is_trusted(world) {
+        let problem =
+            format!("Gemini CLI runs hooks only in folders that you trust, and {} is not one", world.launch_dir);
+        found.push(Obstacle::new(problem, "trust the folder when Gemini CLI asks, or with /permissions"));
+    }
+    found
+}
+
+/// The rule for the nearest folder counts.
+fn is_trusted(world: &World) -> bool {
+    let (rules, here) = (read_json(&folder(world).join("trustedFolders.json")), files::real_path(&world.launch_dir));
+    let covering = rules.as_object().into_iter().flatten().filter(|(path, level)| {
+        let path = files::real_path(&paths::normalize(path));
+        let dir = paths::parent(&path).filter(|_| *level == "TRUST_PARENT").unwrap_or(&path);
+        paths::below(&here, dir).is_some()
+    });
+    world.var("GEMINI_CLI_TRUST_WORKSPACE").is_some_and(|value| value == "true")
+        || covering.max_by_key(|(path, _)| path.len()).is_some_and(|(_, level)| level != "DO_NOT_TRUST")
+}

@@ -1,0 +1,73 @@
+//! How one agent is told to call rhook.
+
+use super::HandlerFile;
+use crate::base::paths::NormalPath;
+use crate::base::{json, text};
+use crate::env::world::World;
+use crate::sys::files;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The handlers' timeout. It does not follow the hooks, as Codex would want each change reviewed.
+pub const HANDLER_SECONDS: u64 = 600;
+
+pub struct Setup {
+    /// The agent's own folder. If it or one of `programs` exists, the agent is in use.
+    pub folder: fn(&World) -> NormalPath,
+    pub programs: &'static [&'static str],
+    /// The file in that folder that calls rhook.
+    pub file: &'static str,
+    pub layout: Layout,
+    /// What `install` tells the user, wherever it is run.
+    pub advice: &'static str,
+    /// What keeps the agent from calling rhook here, although the file is in order.
+    pub obstacles: fn(&World, &HandlerFile) -> Vec<Obstacle>,
+}
+
+pub enum Layout {
+    /// JSON with a list for each event under `hooks`. The function gives rhook's entry, if the event gets one.
+    Handlers { entry: fn(&str, &Launch) -> Option<Value>, has_version: bool, allows_comments: bool },
+    /// A file that is all rhook's.
+    Plugin(fn(&Launch) -> String),
+}
+
+pub struct Obstacle {
+    pub problem: String,
+    pub fix: String,
+}
+
+impl Obstacle {
+    pub fn new(problem: impl Into<String>, fix: impl Into<String>) -> Self {
+        Self { problem: problem.into(), fix: fix.into() }
+    }
+}
+
+/// The command that the agent starts.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Launch {
+    pub binary: String,
+    pub args: Vec<String>,
+}
+
+impl Launch {
+    /// For an agent that hands its handlers to a shell, which on Windows is PowerShell.
+    pub fn line(&self) -> String {
+        let args = Vec::from_iter(self.args.iter().map(|word| text::shell_quote(word))).join(" ");
+        match cfg!(windows) {
+            true => format!("& '{}' {args}", self.binary.replace('\'', "''")),
+            false => format!("{} {args}", text::shell_quote(&self.binary)),
+        }
+    }
+}
+
+/// The folder that the variable `name` holds, or else `usual` in the home.
+pub fn folder_in(world: &World, name: &str, usual: &str) -> NormalPath {
+    let moved = world.var(name).filter(|dir| !dir.is_empty());
+    moved.map_or_else(|| world.home.join(usual), |dir| world.launch_dir.join(&dir))
+}
+
+/// One of an agent's other files, which may have comments. Null if it cannot be read.
+pub fn read_json(path: &str) -> Value {
+    let text = files::read_text(path, 16 << 20).unwrap_or_default();
+    json::parse(json::without_comments(&text).as_bytes()).unwrap_or_default()
+}
