@@ -21,7 +21,7 @@ pub use header::{Header, Interest, Level, OnError, RuleSpec, SettingSpec, Tier};
 pub use library::Library;
 pub use mistakes::Mistake;
 pub use policy::Policy;
-pub use program::{Launch, is_program, is_source};
+pub use program::{HookCommand, is_program, is_source};
 pub use program_facts::{FACTS_FILE, FactsFile, ProgramFacts};
 pub use project::{HooksPlace, ProjectHooks, Trust, project_hook_dirs, trust_project};
 pub use script::{Origin, PACKS, PACKS_FOLDER, Script};

@@ -16,7 +16,7 @@ const MAX_COMMENT_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(untagged)]
-pub enum Launch {
+pub enum HookCommand {
     /// A program and its arguments.
     Words(Vec<String>),
     Line {
@@ -79,7 +79,7 @@ pub(super) fn opening_comment(path: &str) -> Option<(String, String)> {
     (header.lines().any(is_naming) && !is_rhai()).then_some((shebang, header))
 }
 
-impl Launch {
+impl HookCommand {
     /// The value of a `command:` line: a line for the shell, or in JSON either form.
     pub fn parse(command: &str) -> Result<Self, Diagnostic> {
         match command.get(..2) {

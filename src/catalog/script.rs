@@ -1,7 +1,7 @@
 //! A hook or a module: its text, its header, and where it came from.
 
 use super::header::Header;
-use super::program::{self, Launch};
+use super::program::{self, HookCommand};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::sys::files;
@@ -37,7 +37,7 @@ pub struct Script {
     /// Why it cannot run, if that is known without parsing it.
     pub problem: Option<Diagnostic>,
     /// How it is started, if it is a program. Its source is then only its header.
-    pub launch: Option<Launch>,
+    pub launch: Option<HookCommand>,
     /// Whether an organisation's policy keeps it on and as it is.
     pub is_enforced: bool,
 }
@@ -62,8 +62,8 @@ impl Script {
 
     fn launched_by(mut self, shebang: &str) -> Self {
         let launch = match self.entries("command").next() {
-            Some(command) => Launch::parse(command).map_err(|error| self.error_at(command, error)),
-            None => Launch::of_file(&self.path, shebang),
+            Some(command) => HookCommand::parse(command).map_err(|error| self.error_at(command, error)),
+            None => HookCommand::of_file(&self.path, shebang),
         };
         match self.problem.take().map_or(launch, Err) {
             Ok(launch) => self.launch = Some(launch),

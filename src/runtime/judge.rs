@@ -1,23 +1,19 @@
 //! Chooses the hooks for an event, runs them in order, and merges what they say.
 
+use super::failure::{
+    GRACE, RUNNER, fail_closed, on_failure, prepare_for_emergency, report_shell_problems, report_site_problems, settled,
+};
 use super::programs::{self, Response};
 use super::{Interpreter, Startup, background};
-use crate::base::diagnostic::Diagnostic;
-use crate::catalog::{Mistake, OnError, Script, Skip};
+use crate::catalog::{Script, Skip};
 use crate::host::{Call, Checkpoint, Run, Site};
+use crate::model::Event;
 use crate::model::outcome::{Channel, Outcome, Verdict};
-use crate::model::{Event, Kind};
-use crate::shell::{MAX_COMMAND_BYTES, Problem};
-use crate::sys::failsafe::{self, Reply};
+use crate::sys::failsafe::Reply;
 use std::cell::OnceCell;
 use std::rc::Rc;
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-/// The name on what the runner itself has to say.
-pub const RUNNER: &str = "rhook";
-/// A script that is past its deadline gets this long to notice, before the process gives up.
-const GRACE: Duration = Duration::from_millis(500);
 /// Choosing hooks takes a shell analysis of up to 1 MiB, perhaps on a loaded machine.
 const SELECTION_TIME: Duration = Duration::from_secs(5);
 
@@ -117,7 +113,7 @@ impl Runner {
         let mut judgement =
             Judgement { call: call.clone(), outcome: Outcome::default(), steps: Vec::new(), pieces: Vec::new() };
         if self.purpose != Purpose::Background {
-            report_site_problems(&call, selection, &mut judgement.outcome);
+            report_site_problems(&call, matches!(selection, Selection::Matching), &mut judgement.outcome);
         }
         // Each round judges one input. A hook gets one rewrite, so the rounds end.
         let mut rewriters: Vec<Rc<Script>> = Vec::new();
@@ -254,17 +250,6 @@ impl Runner {
     }
 }
 
-/// What counts of a response, with the verdict that any fault leads to.
-fn settled(call: &Call, Response { hook, mut said, crash, .. }: Response) -> (Rc<Script>, Outcome) {
-    let too_late = hook.header.is_async.then(|| background::restrict(&mut said)).flatten();
-    let mistakes = to_be_stopped_for(call, call.site.catalog.setting_problems(&hook), &mut said);
-    for error in mistakes.into_iter().chain(crash).chain(too_late) {
-        said.keep_only_cautions();
-        said.fail(hook.label(), error, on_failure(&hook, call.event.kind));
-    }
-    (hook, said)
-}
-
 /// Each starts once, on the input that the tool will get.
 fn start_and_hear_async_hooks(call: &Call, Judgement { outcome, steps, .. }: &mut Judgement) {
     background::deliver(call, outcome);
@@ -289,82 +274,4 @@ fn skip(call: &Call, hook: &Script, selection: Selection) -> Option<Skip> {
     }
     let gated = call.site.catalog.switched_off(hook, is_named).or_else(|| call.site.gates.skip_hook(hook));
     gated.or_else(|| (!call.concerns(hook)).then_some(Skip::OtherPrograms))
-}
-
-/// What a fault with no hook of its own leads to.
-pub fn fail_closed(kind: &Kind) -> Option<Verdict> {
-    kind.gates_tool().then_some(Verdict::Ask)
-}
-
-fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
-    // `on_error: deny` is about tool calls, unless the hook listens to none.
-    let is_meant_here = || {
-        let on = &hook.header.on;
-        !on.is_empty()
-            && !on.iter().any(|on| on.kind.gates_tool())
-            && kind.accepts(Verdict::Deny)
-            && !kind.refusal_continues()
-    };
-    match hook.header.on_error {
-        _ if hook.header.is_async => None,
-        Some(OnError::Warn) => None,
-        Some(OnError::Deny) if kind.gates_tool() || is_meant_here() => Some(Verdict::Deny),
-        _ => fail_closed(kind),
-    }
-}
-
-fn prepare_for_emergency(call: &Call, outcome: Outcome, hook: &str, verdict: Option<Verdict>, patience: Duration) {
-    static STARTED: LazyLock<Instant> = LazyLock::new(Instant::now);
-    let (agent, event) = (call.agent(), &call.event);
-    // Another piece of the call may have been denied already, or may never be judged.
-    let verdict = if event.is_piece && event.kind.gates_tool() { Some(Verdict::Deny) } else { verdict };
-    let outcome = outcome.cut_short(hook, failsafe::CAUSE, verdict, agent.may_drop_ask(event));
-    let left = agent.time_limit().map(|limit| limit.saturating_sub(STARTED.elapsed()).max(GRACE));
-    failsafe::prepare(agent.reply(event, &outcome), left.map_or(patience, |left| left.min(patience)));
-}
-
-/// Tells the user of the harmless mistakes, once a session, and gives the others.
-fn to_be_stopped_for(call: &Call, mistakes: Vec<Mistake>, outcome: &mut Outcome) -> Vec<Diagnostic> {
-    let (harmless, others): (Vec<_>, Vec<_>) = mistakes.into_iter().partition(|mistake| mistake.is_harmless);
-    let notices = harmless.iter().map(|mistake| mistake.error.render("warning", Some("rhook goes on without it")));
-    for notice in notices.filter(|notice| call.is_first_time(notice)) {
-        outcome.emit(Channel::Notice, RUNNER, notice.into());
-    }
-    others.into_iter().map(|mistake| mistake.error).collect()
-}
-
-fn report_site_problems(call: &Call, selection: Selection, outcome: &mut Outcome) {
-    let catalog = &call.site.catalog;
-    // A named script may live anywhere, so its section looks unknown to every other call.
-    let is_matching = matches!(selection, Selection::Matching);
-    let mistakes = to_be_stopped_for(call, if is_matching { catalog.unknown_names() } else { Vec::new() }, outcome);
-    for problem in catalog.problems.iter().cloned().chain(mistakes) {
-        outcome.fail(RUNNER, problem, fail_closed(call.event.kind));
-    }
-    for hooks in catalog.project.iter().filter(|_| is_matching) {
-        if let Some(notice) = hooks.notice().filter(|notice| call.is_first_time(&format!("{notice} {}", hooks.digest)))
-        {
-            outcome.emit(Channel::Notice, RUNNER, notice.into());
-        }
-    }
-}
-
-/// A command that no hook could see whole must not pass as one that they had no objection to.
-fn report_shell_problems(call: &Call, is_syntax_unchecked: bool, outcome: &mut Outcome) {
-    let is_oversized = call.event.shell_command().is_some_and(|command| command.len() > MAX_COMMAND_BYTES);
-    let analysis = if is_oversized { Some(call.analysis()) } else { call.analysis_if_done() };
-    if call.event.shell_command().is_some() && call.event.kind.gates_tool() {
-        for problem in call.site.catalog.program_facts.problems().iter().take(1) {
-            outcome.fail(RUNNER, problem.clone(), Some(Verdict::Ask));
-        }
-    }
-    let (cause, verdict) = match analysis.and_then(|analysis| analysis.problem.as_ref()) {
-        _ if !call.event.kind.gates_tool() => return,
-        Some(Problem::Limit(limit)) => (limit.clone(), Verdict::Deny),
-        Some(Problem::Syntax(error)) if is_syntax_unchecked => {
-            (format!("the command cannot be parsed: {error}"), Verdict::Ask)
-        }
-        _ => return,
-    };
-    outcome.fail(RUNNER, Diagnostic::new(cause), Some(verdict));
 }

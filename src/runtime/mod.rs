@@ -3,6 +3,7 @@
 mod background;
 mod engine;
 mod explain;
+mod failure;
 mod functions;
 mod imports;
 mod judge;
@@ -16,6 +17,7 @@ mod stops;
 
 pub use engine::{Interpreter, Startup};
 pub use explain::{explain, explain_parse_error};
+pub use failure::{RUNNER, fail_closed};
 pub use imports::locate;
-pub use judge::{Judgement, RUNNER, Runner, Selection, Step, fail_closed};
+pub use judge::{Judgement, Runner, Selection, Step};
 pub use result::check as check_result;

@@ -1,6 +1,7 @@
 //! Judges a call that touches several files piece by piece, and makes one verdict of it.
 
-use super::judge::{Judgement, RUNNER, Runner, Selection};
+use super::failure::RUNNER;
+use super::judge::{Judgement, Runner, Selection};
 use super::stops;
 use crate::base::diagnostic::Diagnostic;
 use crate::host::{Call, Site};

@@ -17,9 +17,11 @@ const MAX_BROKEN_OBJECTS: usize = 1000;
 const PERMISSION_REQUEST: &str = "PermissionRequest";
 const REPLY_KEYS: [&str; 5] = ["hookSpecificOutput", "decision", "permissionDecision", "continue", "systemMessage"];
 
+type TypeTest = fn(&Value) -> bool;
+
 /// The fields that pass as they are, each with a test of its type.
 #[rustfmt::skip]
-const FIELDS: &[(&str, Channel, fn(&Value) -> bool)] = &[
+const FIELDS: &[(&str, Channel, TypeTest)] = &[
     ("/systemMessage", Channel::Notice, has_text),
     ("/suppressOutput", Channel::SuppressOutput, is_true),
     ("/terminalSequence", Channel::TerminalSequence, has_text),
@@ -50,16 +52,16 @@ fn is_true(value: &Value) -> bool {
 pub fn understand(hook: &str, event: &Event, finished: &Finished) -> (Outcome, Option<String>) {
     let [stdout, stderr] = [&finished.stdout, &finished.stderr].map(|bytes| String::from_utf8_lossy(bytes));
     let (stdout, stderr) = (stdout.trim_start_matches('\u{feff}').trim(), stderr.trim());
-    let mut reading = Reading { hook, event, outcome: Outcome::default() };
-    let mut fault = reading.output(stdout, finished.code == 0).err();
-    let is_refused = reading.outcome.verdict() == Some(Verdict::Deny);
+    let mut reader = ReplyReader { hook, event, outcome: Outcome::default() };
+    let mut fault = reader.output(stdout, finished.code == 0).err();
+    let is_refused = reader.outcome.verdict() == Some(Verdict::Deny);
     match finished.code {
         REFUSING_CODE => {
-            reading.outcome.keep_only_cautions();
+            reader.outcome.keep_only_cautions();
             if !event.kind.accepts(Verdict::Deny) || event.name() == PERMISSION_REQUEST {
-                reading.emit(Channel::Notice, stderr.into());
+                reader.emit(Channel::Notice, stderr.into());
             } else if !is_refused {
-                reading.decide(Verdict::Deny, if stderr.is_empty() { stdout } else { stderr });
+                reader.decide(Verdict::Deny, if stderr.is_empty() { stdout } else { stderr });
             }
             fault = None;
         }
@@ -75,16 +77,16 @@ pub fn understand(hook: &str, event: &Event, finished: &Finished) -> (Outcome, O
             fault = Some(format!("the program exited with {code}\n{last_words}").trim_end().to_owned());
         }
     }
-    (reading.outcome, fault)
+    (reader.outcome, fault)
 }
 
-struct Reading<'a> {
+struct ReplyReader<'a> {
     hook: &'a str,
     event: &'a Event,
     outcome: Outcome,
 }
 
-impl Reading<'_> {
+impl ReplyReader<'_> {
     fn output(&mut self, stdout: &str, has_succeeded: bool) -> Result<(), String> {
         if let Some(reply) = stdout.starts_with('{').then(|| json::parse(stdout.as_bytes()).ok()).flatten() {
             return self.reply(&reply);

@@ -1,6 +1,7 @@
 //! Ends a turn that Stop hooks would keep going for ever, in an agent that has no sound bound of its own.
 
-use super::judge::{Judgement, RUNNER};
+use super::failure::RUNNER;
+use super::judge::Judgement;
 use crate::env::state::{Change, Sharing, Slot};
 use crate::host::Site;
 use crate::model::Event;

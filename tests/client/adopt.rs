@@ -101,5 +101,7 @@ fn a_hook_on_every_event_disturbs_nothing_and_an_async_one_outlives_its_event() 
     assert!(test.has("late"));
     let log = std::fs::read_dir(test.path("~/.claude/audit")).unwrap().next().unwrap().unwrap().path();
     let log = std::fs::read_to_string(log).unwrap();
-    ["SessionStart", "UserPromptSubmit", "touch control", "PostToolBatch", "Stop"].map(|part| assert_has(&log, part));
+    for part in ["SessionStart", "UserPromptSubmit", "touch control", "PostToolBatch", "Stop"] {
+        assert_has(&log, part);
+    }
 }

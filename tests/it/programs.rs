@@ -181,7 +181,8 @@ fn an_async_hook_is_not_waited_for_and_is_heard_later() {
     let wait = "until [ -e ~/go ]; do sleep 0.02; done";
     let reply = r#"{"hookSpecificOutput": {"hookEventName": "PreToolUse", "additionalContext": "Late."}}"#;
     let script = format!(
-        "//! on: PreToolUse\n//! async: true\n//! timeout: 60\nrun([\"sh\", \"-c\", \"{wait}\"]); append_file(\"~/seen\", command());"
+        "//! on: PreToolUse\n//! async: true\n//! timeout: 60\n\
+         run([\"sh\", \"-c\", \"{wait}\"]); append_file(\"~/seen\", command());"
     );
     let test = mine(&format!("#! async: true\n{wait}; echo '{reply}'")).user_hook("late", &script);
     test.bash("ls -l").silent();

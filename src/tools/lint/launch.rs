@@ -2,7 +2,7 @@
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths;
-use crate::catalog::{Launch, Script};
+use crate::catalog::{HookCommand, Script};
 use crate::sys::process;
 
 pub fn fault(script: &Script) -> Option<Diagnostic> {
@@ -11,7 +11,7 @@ pub fn fault(script: &Script) -> Option<Diagnostic> {
         let error = Diagnostic::new("`command` is for a `.hook` file").hint("in Rhai, call `run`".to_owned());
         return Some(script.error_at(command?, error));
     };
-    let Launch::Words(words) = launch else { return None };
+    let HookCommand::Words(words) = launch else { return None };
     let name = words.first()?;
     let is_found = match name.contains('/') {
         true => !paths::is_absolute(name) || cfg!(windows) || process::executable(paths::normalize(name)).is_some(),

@@ -60,8 +60,10 @@ fn data_keeps_its_types_however_it_was_saved() {
 for end in ["\n", "\r\n"] {
     let saved = |lines| "\uFEFF" + lines.join(end) + end;
     let yaml = ["base: &base {a: 1}", "on: no", "version: '1'", "8080: ~", "job:", "  <<: *base", "  b: 1.5"];
-    assert_eq(yaml_parse(saved.call(yaml)), #{ base: #{ a: 1 }, on: "no", version: "1", "8080": (), job: #{ a: 1, b: 1.5 } });
-    assert_eq(toml_parse(saved.call(["day = 2026-01-02", "[[bin]]", "fast = true"])), #{ day: "2026-01-02", bin: [#{ fast: true }] });
+    assert_eq(yaml_parse(saved.call(yaml)),
+        #{ base: #{ a: 1 }, on: "no", version: "1", "8080": (), job: #{ a: 1, b: 1.5 } });
+    assert_eq(toml_parse(saved.call(["day = 2026-01-02", "[[bin]]", "fast = true"])),
+        #{ day: "2026-01-02", bin: [#{ fast: true }] });
     let skill = ["---", "description: Use when: it fails", "round: 3", "tools:", "- Read", "---", "Text: here"];
     assert_eq(front_matter_yaml(saved.call(skill)), #{ description: "Use when: it fails", round: 3, tools: ["Read"] });
 }
@@ -126,7 +128,8 @@ fn any_text_is_posted_as_it_is() {
 fn a_refusal_is_a_result_and_no_answer_is_an_error() {
     let (url, request) = server("404 Not Found", "gone");
     let code = format!(
-        r#"import "http" as http; assert_eq(http::get("{url}"), #{{ ok: false, status: 404, body: "gone", json: () }});"#
+        r#"import "http" as http;
+        assert_eq(http::get("{url}"), #{{ ok: false, status: 404, body: "gone", json: () }});"#
     );
     passes(Test::new(), &code);
     request.join().unwrap();

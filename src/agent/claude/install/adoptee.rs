@@ -2,7 +2,7 @@
 
 use super::Handler;
 use crate::base::paths;
-use crate::catalog::{Header, Launch};
+use crate::catalog::{Header, HookCommand};
 use crate::model::{Kind, Matcher};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -40,7 +40,7 @@ pub struct Adoptee {
     pub summary: String,
     /// The client runs a command once for an event, however many groups have it.
     pub originals: Vec<OriginalHandler>,
-    pub(super) launch: Launch,
+    pub(super) launch: HookCommand,
 }
 
 impl Adoptee {
@@ -65,11 +65,11 @@ impl Adoptee {
         };
         let on = Matcher::parse(&on).map_err(|error| format!("it never runs: {}", error.message))?.to_string();
         let timeout = fields.get("timeout").map_or(Some(default_timeout(event)), Value::as_f64);
-        let launch = match fields.get("args").map(|args| Vec::<String>::deserialize(args)) {
+        let launch = match fields.get("args").map(Vec::<String>::deserialize) {
             _ if handler.command().trim().is_empty() => return Err("it has no command".to_owned()),
-            Some(Ok(args)) => Launch::Words([handler.command().to_owned()].into_iter().chain(args).collect()),
+            Some(Ok(args)) => HookCommand::Words([handler.command().to_owned()].into_iter().chain(args).collect()),
             Some(Err(_)) => return Err("its `args` are not a list of words".to_owned()),
-            None => Launch::Line { shell: handler.command().to_owned() },
+            None => HookCommand::Line { shell: handler.command().to_owned() },
         };
         let adoptee = Self {
             name: name_of(&handler.summary()),
@@ -109,13 +109,14 @@ impl Adoptee {
 
     pub fn text(&self) -> String {
         let command = match &self.launch {
-            Launch::Words(words) => json!(words).to_string(),
-            Launch::Line { shell }
-                if shell.contains(['\n', '\r']) || Launch::parse(shell.trim()).ok().as_ref() != Some(&self.launch) =>
+            HookCommand::Words(words) => json!(words).to_string(),
+            HookCommand::Line { shell }
+                if shell.contains(['\n', '\r'])
+                    || HookCommand::parse(shell.trim()).ok().as_ref() != Some(&self.launch) =>
             {
                 json!({ "shell": shell }).to_string()
             }
-            Launch::Line { shell } => shell.clone(),
+            HookCommand::Line { shell } => shell.clone(),
         };
         let mut lines = vec![format!("id: {}", self.id())];
         lines.extend(self.on.iter().map(|on| format!("on: {on}")));

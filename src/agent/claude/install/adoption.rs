@@ -29,6 +29,7 @@ impl Adoption {
             (Settings::read(&scope.settings_path(world))?, Catalog::load(world, Extent::Everything));
         let (binary, adopted) =
             (Plan::installed_command(world, scope)?.unwrap_or_default(), Adopted::find(world, scope)?);
+        let own = Vec::from_iter(scope.own_hooks(world));
         // With the user's ids, a project's hooks would take their place.
         let prefix = if scope == Scope::User { "adopted" } else { "project" };
         let mut adoption = Self { scope, adoptees: Vec::new(), staying: Vec::new() };
@@ -37,7 +38,7 @@ impl Adoption {
             let is_named = |path: &str| handler.summary().contains(&format!("hooks/{}", paths::file_name(path)));
             let result = if Wiring::of(world, &catalog, &handler).is_some() {
                 Err("it is rhook itself".to_owned())
-            } else if adopted.originals.contains(&original) || scope.own_hooks(world).any(|hook| is_named(&hook.path)) {
+            } else if adopted.originals.contains(&original) || own.iter().any(|hook| is_named(&hook.path)) {
                 Err("rhook runs it already, so it runs twice; delete this entry".to_owned())
             } else {
                 Adoptee::of(&handler, original, prefix)

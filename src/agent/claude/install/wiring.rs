@@ -2,7 +2,7 @@
 
 use super::settings::is_rhook;
 use super::{Handler, find_program};
-use crate::catalog::{Catalog, Launch, Script, is_source};
+use crate::catalog::{Catalog, HookCommand, Script, is_source};
 use crate::env::world::World;
 use crate::shell::{self, NoDisk, Surroundings};
 use serde_json::{Value, json};
@@ -59,10 +59,10 @@ pub fn missing_files(world: &World, handler: &Handler, plugin_root: &str) -> Vec
 }
 
 /// The same for a hook that is started as a handler would be.
-pub fn missing_for_hook(world: &World, launch: &Launch) -> Vec<String> {
+pub fn missing_for_hook(world: &World, launch: &HookCommand) -> Vec<String> {
     let fields = match launch {
-        Launch::Words(words) => json!({ "command": words.first(), "args": words.get(1..) }),
-        Launch::Line { shell } => json!({ "command": shell }),
+        HookCommand::Words(words) => json!({ "command": words.first(), "args": words.get(1..) }),
+        HookCommand::Line { shell } => json!({ "command": shell }),
     };
     missing_files(world, &Handler { event: "", group: 0, index: 0, matcher: &Value::Null, fields: &fields }, "")
 }
