@@ -107,7 +107,7 @@ pub mod natives {
         Err(format!("the setting `{key}` in rhook.toml must be {wanted}, not {got}").into())
     }
 
-    /// Whether the operator has run `rhook trust` in this checkout, and its hooks are unchanged since.
+    /// Whether the operator has run `rhook trust` in this repository.
     /// Check it before running a tool that obeys the repository's files.
     ///
     /// ```rhai

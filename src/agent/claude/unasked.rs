@@ -6,13 +6,19 @@ use crate::host::{Call, Target};
 use crate::model::Event;
 use crate::shell::{Access, Action};
 
-pub const CAUSE: &str = "In bypassPermissions mode, Claude Code does not ask about a call that may change one of its \
+pub const CAUSE: &str = "In this permission mode, Claude Code does not ask about a call that may change one of its \
     protected paths, such as .claude/ or .vscode/.";
 
 const PROTECTED_PATHS: &str = "claude-protected.txt";
 
 pub fn is_possible(event: &Event) -> bool {
-    event.text("permission_mode") == "bypassPermissions" && (event.is_edit() || event.shell_command().is_some())
+    let may_bypass = match event.text("permission_mode") {
+        "bypassPermissions" => true,
+        // An interactive session that may bypass does so while it plans too, and no event says whether it may.
+        "plan" => std::env::var("CLAUDE_CODE_ENTRYPOINT").is_ok_and(|entrypoint| !entrypoint.starts_with("sdk")),
+        _ => false,
+    };
+    may_bypass && (event.is_edit() || event.shell_command().is_some())
 }
 
 /// In doubt the answer is yes.

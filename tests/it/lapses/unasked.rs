@@ -53,3 +53,12 @@ fn a_fault_is_not_dropped_either() {
     assert_eq!(verdict(&test, "bypassPermissions", "touch .vscode/a"), "deny");
     assert_eq!(verdict(&test, "bypassPermissions", "touch a"), "ask");
 }
+
+#[test]
+fn an_interactive_session_may_bypass_while_it_plans() {
+    for (entrypoint, expected) in [("cli", "deny"), ("sdk-cli", "ask")] {
+        let test = Test::new().hook(r#"ask("Really?");"#).env("CLAUDE_CODE_ENTRYPOINT", entrypoint);
+        assert_eq!(verdict(&test, "plan", "touch .vscode/a"), expected);
+        assert_eq!(verdict(&test, "plan", "touch a"), "ask");
+    }
+}
