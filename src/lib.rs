@@ -15,3 +15,4 @@ pub mod shell;
 pub mod sys;
 pub mod task;
 pub mod tools;
+pub mod undo;

@@ -18,6 +18,7 @@ mod programs;
 #[allow(dead_code)]
 #[path = "../../tests/it/support.rs"]
 mod support;
+mod undo;
 
 use measure::Table;
 
@@ -28,6 +29,7 @@ fn main() {
     }
     let table = Table::start(args.into_iter().find(|arg| !arg.starts_with('-')));
     checkout::rows(&table);
+    undo::rows(&table);
     guards::scripts(&table);
     guards::default_install(&table);
     guards::scans(&table);

@@ -23,6 +23,7 @@ mod rewrite;
 mod rules;
 mod secrets;
 mod shell;
+mod stakes;
 mod state;
 mod strings;
 mod system;
@@ -37,7 +38,7 @@ use rhai::{EvalAltResult, exported_manifest};
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The natives by topic, in the order of the reference.
-fn topics() -> [(&'static str, &'static ModuleManifest); 29] {
+fn topics() -> [(&'static str, &'static ModuleManifest); 30] {
     [
         ("The event", exported_manifest!(event::natives)),
         ("Decisions", exported_manifest!(decisions::natives)),
@@ -45,6 +46,7 @@ fn topics() -> [(&'static str, &'static ModuleManifest); 29] {
         ("Shell commands", exported_manifest!(shell::natives)),
         ("How commands are joined", exported_manifest!(shell::flow::natives)),
         ("Files that a call acts on", exported_manifest!(shell::targets::natives)),
+        ("What a call would lose", exported_manifest!(stakes::natives)),
         ("Gating and settings", exported_manifest!(gating::natives)),
         ("Rules", exported_manifest!(rules::natives)),
         ("Text", exported_manifest!(strings::natives)),

@@ -52,7 +52,7 @@ fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<Act
     .into())
 }
 
-fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()> {
+fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic, note: &str) -> Fallible<()> {
     let run = host::current();
     let ActiveRule { level, text: advice, .. } = find_rule(context, &run, rule)?;
     if level == Level::Off {
@@ -60,6 +60,7 @@ fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()
     }
     let detail: ImmutableString =
         if detail.is_string() { detail.cast() } else { context.call_native_fn("to_string", (detail,))? };
+    let advice = format!("{} {advice}", text::printable(note)).trim_start().to_owned();
     let reason = match text::printable(&text::clip(&secrets::redact(run.site().keeper(), detail.trim()), MAX_DETAIL)) {
         detail if detail.is_empty() => format!("{rule}: {advice}"),
         detail => format!("{rule}: `{detail}`. {advice}"),
@@ -75,7 +76,8 @@ fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()
 #[export_module(manifest)]
 pub mod natives {
     /// Fires a rule from a header's `rule:` line, at the level that `rhook.toml` or the header gives
-    /// it. The reason names the rule, quotes `detail` with its secrets removed, and adds the rule's text.
+    /// it. The reason names the rule, quotes `detail` with its secrets removed, and adds the rule's text. A third
+    /// argument is a sentence on what is at stake.
     ///
     /// ```rhai
     /// //! rule: no-npm deny This project uses pnpm. Run the same with `pnpm`.
@@ -83,7 +85,12 @@ pub mod natives {
     /// ```
     #[rhai_fn(return_raw)]
     pub fn report(context: NativeCallContext, rule: &str, detail: Dynamic) -> Fallible<()> {
-        fire(&context, rule, detail)
+        fire(&context, rule, detail, "")
+    }
+
+    #[rhai_fn(name = "report", return_raw)]
+    pub fn report_noting(context: NativeCallContext, rule: &str, detail: Dynamic, note: &str) -> Fallible<()> {
+        fire(&context, rule, detail, note)
     }
 
     /// A rule's level in this profile and with this config: `deny`, `ask`, `hint` or `off`. It
@@ -120,7 +127,7 @@ pub mod natives {
     #[rhai_fn(return_raw)]
     pub fn report_matches(context: NativeCallContext, cmd: Rc<Command>) -> Fallible<()> {
         let script = host::current().script_at(context.call_source());
-        script.header.patterns.broken_by(&cmd).try_for_each(|rule| fire(&context, rule, Dynamic::from(cmd.clone())))
+        script.header.patterns.broken_by(&cmd).try_for_each(|rule| fire(&context, rule, Dynamic::from(cmd.clone()), ""))
     }
 
     /// The stdlib modules below `rules/<family>` whose headers ask for one of this event's commands

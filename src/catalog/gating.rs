@@ -34,6 +34,7 @@ pub enum Skip {
     NoEvents,
     OtherEvent,
     OtherPrograms,
+    NothingAtStake,
 }
 
 impl fmt::Display for Skip {
@@ -45,6 +46,7 @@ impl fmt::Display for Skip {
             Self::Profile(profile) => write!(formatter, "not in the {} profile", profile.name()),
             Self::NoEvents => write!(formatter, "it has no `on` line, so it runs only when named"),
             Self::OtherEvent => write!(formatter, "for other events"),
+            Self::NothingAtStake => write!(formatter, "no work is at stake"),
             Self::OtherPrograms => write!(formatter, "for other programs"),
         }
     }

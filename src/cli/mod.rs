@@ -5,6 +5,7 @@ mod background;
 mod run;
 mod setup;
 mod task;
+mod undo;
 
 use crate::agent::claude;
 use crate::sys::failsafe::Reply;
@@ -33,6 +34,7 @@ enum Command {
     Task(task::Args),
     #[command(hide = true)]
     Background(background::Args),
+    Undo(undo::Args),
 }
 
 /// Gives the exit code. It is never 2 by accident, which Claude Code would take as a refusal.
@@ -46,6 +48,7 @@ pub fn main(args: Vec<OsString>) -> i32 {
         Ok(Command::Setup(command)) => setup::main(command),
         Ok(Command::Authoring(command)) => authoring::main(command),
         Ok(Command::Background(args)) => background::main(args),
+        Ok(Command::Undo(args)) => undo::main(args),
         Ok(Command::Task(args)) => task::main(args),
         Err(help) if args.len() == 1 && !std::io::stdin().is_terminal() => {
             let usage = Reply { stderr: help.to_string(), exit_code: 1, ..Reply::default() };

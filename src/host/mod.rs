@@ -8,6 +8,7 @@ mod run;
 mod secrets;
 mod sources;
 mod targets;
+mod watching;
 
 pub use agent::{DriftReport, SiteAgent, WorkerDefinition};
 pub use call::Call;

@@ -188,7 +188,8 @@ fn links_and_wildcards_are_judged_by_what_is_on_disk() {
     }
     test.send(":write h/a.rhai").denied("hook-tamper");
     test.bash("rm -rf home/").denied("wipe-home");
-    test.bash("rm -rf home notes.txt h; cat src/*; cd src; rm -rf *").silent();
+    test.bash("rm -rf home notes.txt h; cat src/*").silent();
+    test.bash("cd src; rm -rf *").asked("lose-work");
     test.bash("cd scr; rm -rf *").asked("failed-cd");
 }
 

@@ -24,4 +24,5 @@ mod setup;
 mod shell;
 mod state;
 mod support;
+mod undo;
 mod workflow;

@@ -25,6 +25,7 @@ const KEYS: &[&str] = &[
     "adopted",
     "secrets",
     "variables",
+    "when",
 ];
 
 /// The keys that count however they are capitalised.

@@ -59,6 +59,8 @@ pub struct Header {
     pub patterns: Patterns,
     /// The family of rule modules whose headers choose for this script.
     pub modules: Option<String>,
+    /// `when: work-at-stake`
+    pub needs_stakes: bool,
     pub on_error: Option<OnError>,
     pub(super) timeout: Option<Duration>,
     pub order: i64,
@@ -127,6 +129,7 @@ impl Header {
             "rule" | "match" | "unless" => self.patterns.add(key, value)?,
             "modules" if value.is_empty() => return Err(Diagnostic::new("`modules` is empty")),
             "modules" => self.modules = Some(value.to_owned()),
+            "when" => self.needs_stakes = choose("condition", value, &[("work-at-stake", true)])?,
             "timeout" => {
                 let seconds = value.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_TIMEOUT_SECONDS);
                 let invalid = || Diagnostic::new("`timeout` is a number of seconds, above 0 and at most 600");

@@ -2,6 +2,7 @@
 
 pub mod child;
 pub mod disk;
+pub mod inodes;
 pub mod signals;
 
 use std::ffi::{CStr, OsStr, OsString, c_char, c_int};

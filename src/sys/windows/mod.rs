@@ -2,4 +2,5 @@
 
 pub mod child;
 pub mod disk;
+pub mod inodes;
 pub mod signals;

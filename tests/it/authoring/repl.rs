@@ -57,7 +57,7 @@ fn errors_do_not_end_it() {
 fn the_event_is_set_in_a_few_keys() {
     let test = Test::new();
     test.write("event.json", test.event("make", Value::Null).to_string());
-    test.bash("git reset --hard").asked("");
+    test.bash("git filter-repo").asked("");
     let steps = [
         ("", "command()", "make"),
         (":bash rm -rf build", "commands()[0].operands[0]", "build"),
@@ -65,7 +65,7 @@ fn the_event_is_set_in_a_few_keys() {
         (":prompt Fix it", "prompt()", "Fix it"),
         (":event PreCompact", "event().trigger", "auto"),
         (":event event.json", "command()", "make"),
-        (":logged 1", "command()", "git reset --hard"),
+        (":logged 1", "command()", "git filter-repo"),
         (":profile strict", "profile()", "strict"),
     ];
     let input = String::from_iter(steps.map(|(setting, expression, _)| format!("{setting}\n{expression}\n")));

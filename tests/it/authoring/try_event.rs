@@ -57,9 +57,9 @@ fn it_says_why_each_hook_was_skipped() {
 
 #[test]
 fn a_rewrite_shows_with_the_hooks_that_judged_it() {
-    let test = Test::with_mine(r#"update_input(#{ command: "git reset --hard" });"#);
+    let test = Test::with_mine(r#"update_input(#{ command: "git filter-repo" });"#);
     let output =
-        test.rhook(&["try", "ls"]).shows("ask  PreToolUse(Bash) ls\n").shows(r#"{"command":"git reset --hard"}"#);
+        test.rhook(&["try", "ls"]).shows("ask  PreToolUse(Bash) ls\n").shows(r#"{"command":"git filter-repo"}"#);
     let output = output.shows(" ms, on the rewritten input\n").shows(" for other events\n");
     assert_eq!(output.stdout.matches("hooks-drift").count(), 1);
 }
@@ -81,7 +81,7 @@ fn a_path_may_start_at_the_home_folder_or_hold_spaces() {
 #[test]
 fn its_reply_is_the_one_that_run_gives() {
     let test = Test::new().repo();
-    for shorthand in ["ls", "git reset --hard", "rm -rf ~", ":read .env", ":event Stop", "echo 'open"] {
+    for shorthand in ["ls", "git filter-repo", "rm -rf ~", ":read .env", ":event Stop", "echo 'open"] {
         let event = test.event(shorthand, Value::Null).to_string();
         test.write("event.json", &event);
         let replied = test.send_raw(&event).stdout;

@@ -103,9 +103,9 @@ fn a_verdict_survives_quoting_and_any_order_or_spelling_of_options() {
         ("none", "git push", &["-f", "-u", "-n|--dry-run|--dry"], "origin main"),
         ("ask", "git commit", &["-n|--no-verify", "-q", "-m fix|-mfix|--message=fix"], "src"),
         ("none", "git commit", &["-q", "-m -n|--message --no-verify"], "src"),
-        ("ask", "git clean", &["-f|--force", "-d", "-x", "-e a|--exclude=a"], "src"),
-        ("none", "git clean", &["-f", "-d", "-n|--dry-run"], "src"),
-        ("ask", "git branch", &["-d|--delete", "-f|--force"], "old"),
+        ("ask", "ssh build git clean", &["-f|--force", "-d", "-x", "-e a|--exclude=a"], "src"),
+        ("none", "ssh build git clean", &["-f", "-d", "-n|--dry-run"], "src"),
+        ("ask", "ssh build git branch", &["-d|--delete", "-f|--force"], "old"),
         ("ask", "kubectl", &["-n prod|--namespace=prod", "--context a"], "delete pod api"),
         ("none", "kubectl", &["-n delete|--namespace delete"], "get pod api"),
     ];

@@ -56,7 +56,7 @@ fn every_action_that_needs_approval_is_named() {
 
 #[test]
 fn checkout_tells_a_branch_from_a_path() {
-    let test = clone_with_default("main").file("docs/a.md", "").file("notes", "");
+    let test = clone_with_default("main").file("docs/a.md", "").file("notes", "").env("OCTO_HOOK_PROFILE", "strict");
     test.git(&["branch", "docs"]);
     test.git(&["branch", "fix/next.js"]);
     test.bash("git checkout docs; git checkout fix/next.js").silent();

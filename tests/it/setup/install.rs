@@ -31,6 +31,7 @@ fn each_event_gets_one_handler_and_only_tool_gates_fail_closed() {
     let expected = [
         "PermissionRequest",
         "PostToolUse",
+        "PostToolUseFailure",
         "PreSkillShellCommand",
         "PreToolUse",
         "SessionStart",

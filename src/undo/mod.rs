@@ -1,0 +1,35 @@
+//! What a call would lose, the store that keeps it, and the way back.
+//!
+//! `survey` finds what git could not give back, for the targets of a call (`targets`) or a whole project
+//! (`checkpoint`). `store` keeps the content, `saves` says which call it belongs to, and `restore` puts it back.
+//! `watch` ties these to the course of one call. Nothing here says what is worth keeping, or when to ask.
+
+mod checkpoint;
+pub mod commits;
+mod compare;
+mod ground;
+mod ignore;
+mod index;
+mod item;
+mod journal;
+mod lines;
+mod losses;
+mod means;
+mod restore;
+mod saves;
+mod store;
+mod survey;
+mod sweep;
+mod targets;
+mod watch;
+
+pub use ground::Rebuildable;
+pub use item::{Fate, Held, Item, Worth};
+pub use losses::Loss;
+pub use means::{Means, Result, SECOND, now};
+pub use restore::{Restorer, saved_bytes};
+pub use saves::{Cause, OpenCall, Save};
+pub use store::{StoreLimits, UndoStore};
+pub use survey::{Reach, Survey, Wanted};
+pub use targets::{Change, Stake, behind_links};
+pub use watch::Watch;

@@ -1,0 +1,223 @@
+//! Which existing files the targets of a call, or a discard in git, would take.
+
+use super::{Fate, Item, Reach, Result, Survey, Wanted};
+use crate::base::paths;
+use crate::env::git::Repo;
+use crate::shell::{self, Access, Action, Command, PLACEHOLDER, name_matches};
+use crate::sys::files;
+use crate::sys::inodes::on_disk;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::rc::Rc;
+
+const WILDCARDS: [char; 4] = ['*', '?', '[', '('];
+
+/// A write, deletion or move on this machine, with its command unless a file tool does it.
+pub struct Change {
+    pub access: Access,
+    pub command: Option<Rc<Command>>,
+}
+
+#[derive(Clone)]
+pub struct Stake {
+    pub item: Item,
+    pub command: Option<Rc<Command>>,
+    /// It goes as part of a tree or a wildcard, and not because it was named.
+    pub is_wholesale: bool,
+    /// The work in it is older than the session.
+    pub is_old: bool,
+}
+
+impl Stake {
+    pub fn new(item: Item, fate: Fate, command: Option<&Rc<Command>>, is_wholesale: bool) -> Self {
+        Self { item: Item { fate, ..item }, command: command.cloned(), is_wholesale, is_old: false }
+    }
+}
+
+/// `path` with the links among its folders resolved.
+pub fn behind_links(path: &str) -> String {
+    paths::join(&files::real_path(paths::parent(path).unwrap_or(path)), paths::file_name(path)).into()
+}
+
+impl Change {
+    /// Whether it may stand for several files.
+    pub fn is_pattern(&self) -> bool {
+        self.access.glob || shell::display(&self.access.path) != self.access.path
+    }
+
+    /// The path itself, or for a pattern the folder in which it starts.
+    pub fn start(&self) -> &str {
+        let path = &self.access.path;
+        let exists = |dir: &&str| on_disk(dir).is_dir();
+        if self.is_pattern() { paths::ancestors(path).skip(1).find(exists).unwrap_or(path) } else { path }
+    }
+
+    /// A quick test, which is true for all that [`Survey::stakes`] would find something for.
+    pub fn may_lose(&self) -> bool {
+        let is_destructive = self.access.known && !self.access.appends;
+        is_destructive && (self.is_pattern() || fs::symlink_metadata(&self.access.path).is_ok())
+    }
+
+    /// Where it really acts.
+    pub fn real_start(&self) -> String {
+        let start = self.start();
+        if self.access.follows_link || self.is_pattern() {
+            files::real_path(start).to_string()
+        } else {
+            behind_links(start)
+        }
+    }
+
+    /// The part of a pattern below its start, with `*` for what is only known at run time, and whether that is exact.
+    fn pattern(&self) -> (String, bool) {
+        let written = shell::display(paths::below(&self.access.path, self.start()).unwrap_or_default());
+        let widened = written.replace(&format!("*{PLACEHOLDER}"), "*").replace(PLACEHOLDER, "*");
+        let parts = widened.split('/').map(|part| if part.contains("(") && part.ends_with(')') { "*" } else { part });
+        let pattern = parts.collect::<Vec<_>>().join("/");
+        let is_exact = pattern == written;
+        (pattern, is_exact)
+    }
+
+    /// The writes of the same command that take their content from this path.
+    fn destinations(&self) -> impl Iterator<Item = &Access> {
+        let others = self.command.iter().flat_map(|command| &command.targets);
+        others.filter(|other| other.origin.as_ref() == Some(&self.access.path))
+    }
+}
+
+impl Survey<'_> {
+    pub fn stakes(&mut self, changes: &[Change]) -> Result<Vec<Stake>> {
+        let destroys = |change: &&Change| change.access.action != Action::Move && !change.access.appends;
+        let index = |change: &Change| change.command.as_ref().map_or(0, |command| command.index);
+        let last_to_destroy: BTreeMap<&str, usize> =
+            changes.iter().filter(destroys).map(|change| (change.start(), index(change))).collect();
+        let (mut stakes, mut seen) = (BTreeMap::<String, Stake>::new(), BTreeSet::new());
+        let (moves, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.access.action == Action::Move);
+        let mut overwriters = BTreeSet::new();
+        for change in others.into_iter().chain(moves).filter(|change| change.may_lose()) {
+            let access = &change.access;
+            let is_unsafe = |place: &Access| {
+                let goes_later = |path| last_to_destroy.get(path).is_some_and(|last| *last > index(change));
+                // Each of several files that are moved to one name replaces the one before.
+                let is_one_name = change.is_pattern() && !place.glob && !on_disk(&place.path).is_dir();
+                !place.known
+                    || is_one_name
+                    || paths::ancestors(&place.path).any(goes_later)
+                    || self.terrain.is_scratch(&files::real_path(&place.path))
+            };
+            let (fate, is_spare) = match access.action {
+                Action::Move if change.destinations().any(is_unsafe) => (Fate::Move, false),
+                // Bringing back what it lands on would otherwise take it away.
+                Action::Move if overwriters.contains(&index(change)) => (Fate::Move, true),
+                Action::Move => continue,
+                Action::Delete => (Fate::Delete, false),
+                _ => (Fate::Overwrite, false),
+            };
+            if !seen.insert((fate as u8, &access.path, &access.origin, access.recursive)) {
+                continue;
+            }
+            for stake in self.stakes_of(change, fate, is_spare)? {
+                overwriters.extend((fate == Fate::Overwrite).then(|| index(change)));
+                let rank = |stake: &Stake| (stake.is_wholesale, stake.item.fate == Fate::Delete);
+                if stakes.get(&stake.item.path).is_none_or(|known| rank(known) < rank(&stake)) {
+                    stakes.insert(stake.item.path.clone(), stake);
+                }
+            }
+        }
+        Ok(stakes.into_values().collect())
+    }
+
+    fn stakes_of(&mut self, change: &Change, fate: Fate, is_spare: bool) -> Result<Vec<Stake>> {
+        let (access, start) = (&change.access, change.real_start());
+        let (pattern, is_exact) = change.pattern();
+        let parts: Vec<&str> = pattern.split('/').filter(|part| !part.is_empty()).collect();
+        let origin = access.origin.as_deref().filter(|origin| fate == Fate::Overwrite && paths::is_absolute(origin));
+        // A copy replaces only the files that its source has too.
+        let source = origin.and_then(|origin| paths::ancestors(origin).nth(parts.len()));
+        let source = source.filter(|source| on_disk(source).exists());
+        let is_tree = parts.is_empty() && fs::symlink_metadata(on_disk(&start)).is_ok_and(|it| it.is_dir());
+        // `cp -r a b` lists both `b` and `b/a`. If `b` is a folder already, only an option makes it the first.
+        let is_inside =
+            |other: &Access| other.origin == access.origin && paths::parent(&other.path) == Some(&access.path);
+        let is_unlikely =
+            is_tree && origin.is_some() && change.command.iter().flat_map(|it| &it.targets).any(is_inside);
+        // What an archive or a remote folder holds is not known.
+        let is_guess = is_unlikely || fate == Fate::Overwrite && is_tree && source.is_none();
+        let (has_search, lowered) = (parts.contains(&"**"), pattern.to_lowercase());
+        let filter = |path: &str, is_dir: bool| {
+            let relative = paths::below(path, &start).unwrap_or_default();
+            let names = relative.split('/').filter(|name| !name.is_empty());
+            let fits =
+                |(name, part): (&str, &&str)| name == *part || name_matches(part, name) || !is_exact && *part == "*";
+            let is_match = match has_search {
+                true => !relative.is_empty() && fast_glob::glob_match(&lowered, relative.to_lowercase()),
+                false if !names.clone().zip(&parts).all(fits) => return Wanted::No,
+                false => names.count() >= parts.len(),
+            };
+            let has_source =
+                source.is_none_or(|source| fs::symlink_metadata(on_disk(&paths::join(source, relative))).is_ok());
+            match (is_match, is_dir) {
+                _ if !has_source => Wanted::No,
+                (true, false) => Wanted::Whole,
+                (true, true) if !access.recursive => Wanted::No,
+                (true, true) if fate != Fate::Overwrite && (is_exact || !has_search) => Wanted::Whole,
+                _ => Wanted::Inside,
+            }
+        };
+        let reach = Reach { is_spare: is_guess || is_spare, recoverable: is_exact && !is_guess, ..Reach::all() };
+        let found = self.walk(&start, reach, &filter)?;
+        // A file that is edited in place is not thrown away, whichever wildcard names it.
+        let is_wholesale = is_exact && (is_tree || !parts.is_empty()) && (fate == Fate::Delete || source.is_some());
+        // A name such as `[id].tsx` may be meant as it stands.
+        let is_literal = |item: &Item| !pattern.is_empty() && paths::below(&item.path, &start) == Some(&pattern);
+        let stake = |item: Item| {
+            let is_wholesale = is_wholesale && !is_literal(&item);
+            Stake::new(item, fate, change.command.as_ref(), is_wholesale)
+        };
+        Ok(found.into_iter().map(stake).collect())
+    }
+
+    /// What git would discard of the kinds in `reach`, for pathspecs as they are written in the command's folder.
+    pub fn discards(
+        &mut self,
+        command: &Rc<Command>,
+        reach: Reach,
+        is_staged: bool,
+        specs: &[String],
+    ) -> Result<Vec<Stake>> {
+        let cwd = files::real_path(&command.cwd.text);
+        let Some(repo) = Repo::find(&cwd).filter(|repo| !self.terrain.is_scratch(&repo.root)) else {
+            return Ok(Vec::new());
+        };
+        if is_staged {
+            self.distrust_index(&repo)?;
+        }
+        // Magic and words that are only known at run time may mean any path.
+        let is_vague = |spec: &String| spec.contains(PLACEHOLDER) || spec.starts_with(':') && spec != ":/";
+        let is_exact = !specs.iter().any(is_vague);
+        let place =
+            |spec: &String| if is_vague(spec) || spec == ":/" { repo.root.clone() } else { paths::join(&cwd, spec) };
+        let places: BTreeSet<String> = specs.iter().map(|spec| place(spec).into()).collect();
+        // In a pathspec, `*` also matches slashes.
+        let globs: Vec<_> = places.iter().filter(|place| place.contains(WILDCARDS)).collect();
+        let filter = |path: &str, is_dir: bool| {
+            let flat = |text: &str| text.replace('/', "\n");
+            let is_above = |place: &String| paths::below(place, path).is_some();
+            if paths::ancestors(path).any(|path| places.contains(path))
+                || globs.iter().any(|glob| fast_glob::glob_match(flat(glob), flat(path)))
+            {
+                Wanted::Whole
+            } else if is_dir && (!globs.is_empty() || places.iter().any(is_above)) {
+                Wanted::Inside
+            } else {
+                Wanted::No
+            }
+        };
+        let (found, result) = self.walk_inside(&repo.root, reach, Some(&filter));
+        let stake = |item: Item| {
+            let is_wholesale = is_exact && !places.contains(&item.path);
+            Stake::new(item, Fate::Discard, Some(command), is_wholesale)
+        };
+        result.map(|()| found.into_iter().map(stake).collect())
+    }
+}

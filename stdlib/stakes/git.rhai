@@ -1,0 +1,122 @@
+//! What git's commands throw away. A stash or a merge changes files too; the checkpoint covers those.
+
+import "stakes/rebuildable" as rebuildable;
+
+const EVERYTHING = [":/"];
+
+/// The files, branches and stashes that one command would take.
+fn of_command(cmd) {
+    if cmd.has_flag("--dry-run|--help|-h") { return []; }
+    let words = cmd.operands.extract(1);
+    switch cmd.subcommand {
+        "reset" if cmd.has_flag("--hard") => changes(cmd, "staged", global::EVERYTHING),
+        "read-tree" if cmd.matches("git --reset -u") => changes(cmd, "staged", global::EVERYTHING),
+        "checkout" => of_checkout(cmd, words),
+        "switch" if cmd.has_flag("--force") => changes(cmd, "staged", global::EVERYTHING),
+        "restore" if !cmd.has_flag("--staged") => changes(cmd, "", paths(cmd, words)),
+        "restore" if cmd.has_flag("--worktree") => changes(cmd, "staged", paths(cmd, words)),
+        "checkout-index" if cmd.has_flag("--force") => changes(cmd, "", if words.is_empty() { ["."] } else { words }),
+        "rm" if cmd.matches("git --force !--cached") => changes(cmd, "staged", paths(cmd, words)),
+        "clean" => of_clean(cmd, words),
+        "submodule" if cmd.matches("git submodule deinit --force") => {
+            let places = if words.len > 1 { words.extract(1) } else { submodules(cmd) };
+            work_at_stake(cmd, "changed untracked ignored folders nested", places, rebuildable::RULES)
+        }
+        "worktree" if cmd.matches("git worktree remove") && words.len > 1 => {
+            tree_at_stake(worktree(cmd, words[1]), rebuildable::RULES)
+        }
+        "branch" if cmd.matches(["git -D !--remotes", "git --delete --force !--remotes"]) => {
+            commits_at_stake(cmd.cwd, words.map(|name| "refs/heads/" + name))
+        }
+        "update-ref" if cmd.has_flag("-d") => commits_at_stake(cmd.cwd, words.head(1)),
+        "stash" if cmd.matches("git stash clear") => commits_at_stake(cmd.cwd, ["stash@{*}"]),
+        "stash" if cmd.matches("git stash drop") => {
+            let name = words.get(1) ?? "0";
+            commits_at_stake(cmd.cwd, [if name.contains("stash") { name - "refs/" } else { `stash@{${name}}` }])
+        }
+        _ => [],
+    }
+}
+
+/// Reports `rule` if the command takes work that is worth an interruption, or if that cannot be told.
+fn check(cmd, rule) {
+    if rule_level(rule) == "off" { return; }
+    if is_out_of_sight(cmd) { return report(rule, cmd, "What is at stake there cannot be seen, or saved."); }
+    if follows_a_save(cmd) { return; }
+    import "stakes" as stakes;
+    let precious = [];
+    try {
+        precious = stakes::precious(of_command(cmd));
+    } catch (cause) {
+        return report(rule, cmd, `What is at stake cannot be told: ${cause}.`);
+    }
+    if !precious.is_empty() { report(rule, cmd, `At stake: ${stakes::names(precious)}.`); }
+}
+
+private fn is_out_of_sight(cmd) {
+    let places = [cmd.cwd] + if cmd.subcommand == "worktree" { cmd.operands.extract(2) } else { [] };
+    let is_redirected = cmd.has_flag("--git-dir|--work-tree") || "GIT_DIR" in cmd.env || "GIT_WORK_TREE" in cmd.env;
+    cmd.is_remote || is_redirected || places.some(|place| !place.is_known() && !place.starts_with(temp_dir() + "/"))
+}
+
+/// Whether the line has put the work away by then. Whatever that misses is still saved.
+private fn follows_a_save(cmd) {
+    let saves = commands("git stash|commit").filter(|other| !other.matches("git stash list|show|pop|apply|drop|clear"));
+    cmd.subcommand !in ["stash", "branch", "update-ref"] && saves.some(|save| save.index < cmd.index)
+}
+
+/// Leaving a worktree with `remove` deletes its folder and its branch.
+fn of_worktree_exit() {
+    let root = git_root();
+    if root == () || file_info(root + "/.git").is_dir { return []; }
+    tree_at_stake(root, rebuildable::RULES) + commits_at_stake(root, [`refs/heads/${git_branch()}`])
+}
+
+private fn changes(cmd, more_kinds, pathspecs) {
+    work_at_stake(cmd, "changed " + more_kinds, pathspecs, rebuildable::RULES)
+}
+
+private fn paths(cmd, words) {
+    // A pathspec with magic may mean any path.
+    if words.is_empty() || cmd.has_flag("--pathspec-from-file") { [":(any)"] } else { words }
+}
+
+private fn of_checkout(cmd, words) {
+    let separator = cmd.args.index_of("--");
+    let named = if separator >= 0 { cmd.args.extract(separator + 1) } else { words };
+    // Without `--` the first word is a revision, unless it is a path.
+    if separator < 0 && !named.is_empty() && !named[0].regex_match(#"^:|\*"#) {
+        if !file_exists(path_resolve(named[0], cmd.cwd)) { named = named.extract(1); }
+    }
+    if !named.is_empty() || cmd.has_flag("--pathspec-from-file|--patch") {
+        changes(cmd, if named.len < words.len { "staged" } else { "" }, paths(cmd, named))
+    } else if cmd.has_flag("--force") {
+        changes(cmd, "staged", global::EVERYTHING)
+    } else {
+        []
+    }
+}
+
+private fn of_clean(cmd, words) {
+    let kinds = if cmd.has_flag("-X") { "ignored" } else { "untracked" };
+    if cmd.has_flag("-x") { kinds += " ignored"; }
+    if cmd.has_flag("-d") || !words.is_empty() { kinds += " folders"; }
+    if cmd.flags.filter(|flag| flag in ["-f", "--force"]).len > 1 { kinds += " nested"; }
+    let stakes = work_at_stake(cmd, kinds, if words.is_empty() { ["."] } else { words }, rebuildable::RULES);
+    let spared = cmd.values("--exclude").map(|glob| `**/${glob.strip_suffix("/")}{,/**}`);
+    stakes.filter(|stake| !stake.path.glob_match(spared))
+}
+
+private fn submodules(cmd) {
+    let root = git_root(cmd.cwd);
+    let lines = (try_read(`${root}/.gitmodules`) ?? "").lines().map(|line| line.split("="));
+    lines.filter(|pair| pair.len == 2 && pair[0].trimmed() == "path").map(|pair| `${root}/${pair[1].trimmed()}`)
+}
+
+/// A worktree is named by its path, or by the last part of that.
+private fn worktree(cmd, name) {
+    let path = path_resolve(name, cmd.cwd);
+    if file_exists(path) { return path; }
+    let link = try_read(`${git_root(cmd.cwd)}/.git/worktrees/${file_name(name)}/gitdir`);
+    if link == () { path } else { parent_dir(link.trimmed()) }
+}

@@ -1,0 +1,27 @@
+//! What can be made again, and so is no loss. A file that git tracks is judged by git, whatever its name.
+
+import "stakes/scratch" as scratch;
+
+export const RULES = #{
+    // Never saved, and never looked into.
+    caches: [
+        "node_modules", "bower_components", "__pycache__", ".venv", ".tox", ".nox", ".eggs", "*.egg-info",
+        ".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".gradle", ".dart_tool", ".stack-work",
+        ".next", ".nuxt", ".svelte-kit", ".astro", ".angular", ".turbo", ".vite", ".parcel-cache", ".docusaurus",
+        ".pnpm-store", ".nyc_output", ".zig-cache", "DerivedData", "CMakeFiles", ".eslintcache", ".DS_Store",
+        "*.{pyc,pyo,o,class,tsbuildinfo}",
+    ] + (setting_of("keep-work", "rebuildable") ?? []),
+    // A folder that holds one of these files is a cache too.
+    markers: ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"],
+    // Folders that are caches if git ignores them. If it does not, they are spare.
+    outputs: [
+        "build", "dist", "target", "obj", "_build", ".build", "_site", ".output", "dist-newstyle", "zig-out",
+        "vendor", "deps", "Pods", ".terraform", ".cache", "coverage", "htmlcov", "storybook-static",
+    ],
+    // Saved while that is cheap, but never asked about.
+    spare: [
+        "out", "bin", "gen", "generated", "tmp", ".tmp", "temp", "cache", "log", "logs", "test-results",
+        "playwright-report", ".coverage", "nohup.out", "*.{log,tmp,swp,pid,orig,rej}",
+    ],
+    scratch: scratch::TEMP + scratch::CACHES + ["/dev", "/proc", "/sys"],
+};
