@@ -77,7 +77,7 @@ impl Call {
                 home: &world.home,
                 temp: &world.temp_dir,
                 project: world.project_dir(),
-                disk: &Machine { world, facts: &self.site.catalog.program_facts },
+                disk: &Machine { world, effects: &self.site.effects, facts: &self.site.catalog.program_facts },
             },
         )
     }

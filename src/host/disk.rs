@@ -1,23 +1,29 @@
 //! What the disk adds to a target: where its symbolic links lead, and which files its wildcards match.
 
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::catalog::ProgramFacts;
-use crate::env::git::Repo;
+use crate::env::effects::Effects;
+use crate::env::git::Git;
 use crate::env::world::World;
-use crate::shell::{Access, AddedFacts, Disk, name_matches};
+use crate::shell::{Access, AddedFacts, Disk, GitQuestion, name_matches};
 use crate::sys::files;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::fs;
+use std::time::{Duration, Instant};
 
 /// A longer path names no file.
 const LONGEST_PATH: usize = 4096;
 /// How many folder entries the wildcards of one event may be tried on.
 pub const MAX_ENTRIES: usize = 50_000;
 
+const LONGEST_SCRIPT: u64 = 128 << 10;
+const GIT_PATIENCE: Duration = Duration::from_secs(1);
+
 /// What the analysis of a shell command may read.
 pub struct Machine<'a> {
     pub world: &'a World,
+    pub effects: &'a Effects,
     pub facts: &'a ProgramFacts,
 }
 
@@ -26,8 +32,42 @@ impl Disk for Machine<'_> {
         self.facts.added()
     }
 
-    fn repository_root(&self, dir: &str) -> Option<String> {
-        self.world.described_repo.is_none().then(|| Some(Repo::find(dir)?.root.into()))?
+    fn text(&self, path: &str) -> Option<String> {
+        let text = self.is_own(path).then(|| files::read_text(path, LONGEST_SCRIPT).ok())??;
+        (!text.contains('\0')).then(|| text::with_unix_line_ends(text))
+    }
+
+    fn exists(&self, path: &str) -> bool {
+        fs::symlink_metadata(path).is_ok()
+    }
+
+    fn variable(&self, name: &str) -> Option<String> {
+        self.world.var(name)
+    }
+
+    fn git(&self, dir: &str, question: GitQuestion) -> Option<String> {
+        let git = Git::new(self.world.repo_at(dir)?, self.effects, Instant::now() + GIT_PATIENCE);
+        match question {
+            GitQuestion::Root => Some(git.repo.root.into()),
+            GitQuestion::Branch => git.branch().ok()?,
+            GitQuestion::PreviousBranch => git.ask(&["rev-parse", "--abbrev-ref", "@{-1}"], &[]).ok()?,
+            GitQuestion::BranchCalled(name) => git.has_branch(name).ok()?.then(|| name.to_owned()),
+            GitQuestion::Setting(key) => git.ask(&["config", "--get", key], &[]).ok()?,
+        }
+    }
+}
+
+impl Machine<'_> {
+    /// Whether a file is the kind that the user or the agent writes. Installed tools are judged by their facts, and
+    /// what settings files hold must not turn up in a reason.
+    fn is_own(&self, path: &str) -> bool {
+        let World { home, temp_dir, .. } = self.world;
+        let name = paths::file_name(path);
+        let is_hidden = |below: &str| below.split('/').any(|part| part.starts_with('.'));
+        let is_near = paths::below(path, self.world.project_dir()).is_some() && *self.world.project_dir() != *home
+            || paths::below(path, home).map_or(paths::below(path, temp_dir).is_some(), |below| !is_hidden(below));
+        let is_installed = path.contains("/node_modules/") || path.ends_with("/bin/activate");
+        !name.contains(".env") && !is_installed && (is_near || name.ends_with(".sh") || name.ends_with(".sql"))
     }
 }
 

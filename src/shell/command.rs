@@ -79,6 +79,17 @@ pub struct Redirect {
     pub target: Word,
 }
 
+/// The branch of a command's repository, as far as the command line changes it. `HEAD` stands for none.
+#[derive(Clone, Debug, Default)]
+pub struct BranchChange {
+    /// What an earlier command has switched to.
+    pub before: Option<Word>,
+    /// What this one switches to.
+    pub after: Option<Word>,
+    /// Whether it is a `git checkout` of files.
+    pub restores_files: bool,
+}
+
 /// A program, builtin or function call. Redirections that belong to no program, as in `done < list`,
 /// make a command with an empty name.
 #[derive(Clone, Debug)]
@@ -108,6 +119,9 @@ pub struct Command {
     /// Its place among the commands.
     pub index: usize,
     pub flow: Flow,
+    pub branch: BranchChange,
+    /// What the files on disk hold that it gives to a database.
+    pub sql_files: Vec<Arc<Word>>,
     pub(super) usage: Usage,
     name: String,
     effects: u32,
@@ -132,6 +146,8 @@ impl Command {
             is_remote: false,
             index: 0,
             flow: Flow::default(),
+            branch: BranchChange::default(),
+            sql_files: Vec::new(),
             usage,
             name,
             effects: 0,

@@ -18,6 +18,8 @@ pub struct Flow {
     /// Whether it stands in a branch, a `while` loop, or after `&&` or `||`.
     pub is_conditional: bool,
     pub output: Outlet,
+    /// How many guesses about unknown options and wrappers lead to it.
+    pub(super) guesses: usize,
     /// How many background jobs enclose it.
     pub(super) jobs: usize,
     premises: Vec<Premise>,
@@ -53,6 +55,15 @@ pub(super) enum Premise {
 }
 
 impl Flow {
+    /// Whether the call itself says so, and neither a script on disk nor a guess.
+    pub fn is_spelt(&self) -> bool {
+        self.origin.is_none() && !self.is_guess()
+    }
+
+    pub fn is_guess(&self) -> bool {
+        self.guesses > 0
+    }
+
     pub fn is_background(&self) -> bool {
         self.jobs > 0
     }

@@ -23,8 +23,8 @@ mod word;
 
 use std::rc::Rc;
 
-pub use command::{Command, Effect, Redirect};
-pub use disk::{Disk, NoDisk};
+pub use command::{BranchChange, Command, Effect, Redirect};
+pub use disk::{Disk, GitQuestion, NoDisk};
 pub use flow::{FileLine, Flow, Outlet};
 pub use options::Flag;
 pub use programs::{AddedFacts, Entry as FactEntry, Mistake as FactMistake, parse as parse_facts};
@@ -90,7 +90,9 @@ pub fn analyse(text: &str, surroundings: &Surroundings) -> Analysis {
         commands = with_all_of(commands, walk::run(&text, surroundings, all).0);
     }
     Analysis {
-        is_plain: problem.is_none() && commands.len() == 1 && syntax::is_literal_line(&text),
+        is_plain: problem.is_none()
+            && commands.iter().filter(|it| it.flow.is_spelt()).count() == 1
+            && syntax::is_literal_line(&text),
         commands: commands.into_iter().map(Rc::new).collect(),
         problem,
     }

@@ -13,12 +13,15 @@ pub struct Flag {
     /// Whether it stands before the subcommand, as `-c` does in `git -c user.name=x commit`.
     pub is_global: bool,
     pub(super) spec: OptionSpec,
+    /// Whether it is not listed, and may be any long option that starts so.
+    may_be_short: bool,
 }
 
 impl Flag {
     /// Whether this is one of the options in `names`, which `|` separates, under any of its spellings.
     pub fn is(&self, names: &str) -> bool {
-        names.split('|').any(|name| self.name == name || self.spec.is_called(name))
+        let is_called = |name: &str| self.name == name || self.may_be_short && name.starts_with(&self.name);
+        names.split('|').any(|name| is_called(name) || self.spec.is_called(name))
     }
 }
 
@@ -53,6 +56,9 @@ pub(super) struct Usage {
     /// How many of them come before an option that takes all the rest, as `python -m` does.
     pub own_operands: usize,
     pub traits: Vec<Trait>,
+    pub has_facts: bool,
+    /// The index of an operand that stands where a subcommand or a program does, but right after an unlisted option.
+    pub doubtful: Option<usize>,
 }
 
 struct Parser<'a> {
@@ -66,11 +72,13 @@ struct Parser<'a> {
 }
 
 pub(super) fn parse(name: &str, args: &[Word], facts: AddedFacts) -> (Vec<Flag>, Usage) {
-    let usage = Usage { operands: Vec::new(), own_operands: usize::MAX, traits: Vec::new() };
+    let entries = facts.of_program(name);
+    let has_facts = entries.iter().any(|entry| entry.key != "*");
+    let usage = Usage { operands: Vec::new(), own_operands: usize::MAX, traits: Vec::new(), has_facts, doubtful: None };
     let mut parser =
         Parser { args: args.iter().enumerate(), deeper: Vec::new(), tables: Vec::new(), flags: Vec::new(), usage };
-    parser.adopt(facts.of_program(name));
-    let mut options_ended = parser.has(Verb::NoOptions);
+    parser.adopt(entries);
+    let (mut options_ended, mut after_option) = (parser.has(Verb::NoOptions), usize::MAX);
     while let Some((index, arg)) = parser.args.next() {
         let is_option = arg.text.starts_with('-') || arg.text.starts_with('+') && parser.has(Verb::PlusOptions);
         if index == 0 && !is_option && parser.usage.traits.iter().any(|it| it.fact.argument == "tar") {
@@ -78,12 +86,17 @@ pub(super) fn parse(name: &str, args: &[Word], facts: AddedFacts) -> (Vec<Flag>,
             let file = if arg.text.contains('f') { "f" } else { "" };
             parser.cluster(&Word::new(format!("-{}{file}", arg.text.replace('f', ""))));
         } else if options_ended || arg.text.len() < 2 || !is_option {
+            let is_unlisted = |flag: &Flag| flag.spec.text.is_empty() && flag.value.is_none();
+            if !options_ended && index == after_option && parser.flags.last().is_some_and(is_unlisted) {
+                parser.doubt(index, &arg.text);
+            }
             parser.operand(index, &arg.text);
             options_ended |= parser.has_reached_what_it_runs();
         } else if arg.text == "--" {
             options_ended = true;
         } else {
             parser.option(arg);
+            after_option = index + 1;
             if parser.flags.last().is_some_and(|flag| matches!(flag.spec.purpose(), "command" | "line" | "rest")) {
                 (options_ended, parser.usage.own_operands) = (true, parser.usage.operands.len());
                 parser.deeper.clear();
@@ -109,6 +122,17 @@ impl Parser<'_> {
         self.usage.traits.splice(..0, traits.map(|(fact, line)| Trait { fact, line, depth }));
         let table = |entry: &Entry| OptionSpec { text: entry.line.options, condition: entry.line.condition, depth };
         self.tables.splice(..0, here.iter().map(table).filter(|table| !table.text.is_empty()));
+    }
+
+    fn doubt(&mut self, index: usize, text: &str) {
+        let named = |entry: &Entry| entry.path.split([':', '|']).any(|word| word == text);
+        let may_lead = self.usage.operands.is_empty()
+            || !self.deeper.is_empty()
+            || self.has(Verb::Wraps)
+            || self.has(Verb::Evaluates);
+        if may_lead && !self.deeper.iter().any(named) {
+            self.usage.doubtful.get_or_insert(index);
+        }
     }
 
     fn operand(&mut self, index: usize, text: &str) {
@@ -193,6 +217,8 @@ impl Parser<'_> {
     /// Of several values, the last counts.
     fn push(&mut self, name: &str, spec: OptionSpec, attached: Option<Word>) {
         let value = attached.or_else(|| Some(self.args.nth(spec.text.matches('=').count().checked_sub(1)?)?.1.clone()));
-        self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec });
+        let may_be_short =
+            spec.text.is_empty() && name.len() > 3 && name.starts_with("--") && self.has(Verb::Abbreviates);
+        self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec, may_be_short });
     }
 }

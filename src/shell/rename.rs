@@ -12,7 +12,12 @@ const MAX_MENTIONS: usize = 64;
 pub fn replace_program(line: &str, old: &str, new: &str, analyse: impl Fn(&str) -> Analysis) -> Option<String> {
     let calls = |line: &str| {
         let Analysis { commands, problem, .. } = analyse(line);
-        let count = |name| commands.iter().filter(|command| !command.is_remote && command.name() == name).count();
+        let count = |name| {
+            commands
+                .iter()
+                .filter(|command| command.flow.is_spelt() && !command.is_remote && command.name() == name)
+                .count()
+        };
         problem.is_none().then(|| (count(old), count(new)))
     };
     let (mut left, mut done) = calls(line)?;

@@ -53,6 +53,8 @@ pub struct Access {
     pub follows_link: bool,
     /// Whether a write keeps what the file holds, as `>>` does.
     pub appends: bool,
+    /// Whether a write leaves nothing of what the file holds, as `>` and a copy do.
+    pub replaces: bool,
     /// For a write, the new text; otherwise what the same command line wrote there earlier.
     pub content: Option<Arc<Word>>,
     /// For the destination of a copy, move or link, the path it is made from.
@@ -95,6 +97,7 @@ impl Access {
             follows_link: names_folder || !matches!(action, Action::Delete | Action::Move),
             path: path.text,
             appends: false,
+            replaces: false,
             content: None,
             origin: None,
         }

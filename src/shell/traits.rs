@@ -34,6 +34,11 @@ impl Command {
         self.traits(Verb::Is).any(|it| it.fact.argument == tag)
     }
 
+    /// Whether a fact holds that is written so, such as `links` or `prints files`.
+    pub fn has_fact(&self, words: &str) -> bool {
+        self.usage.traits.iter().any(|it| it.fact.word() == words && self.meets(it.line.condition, it.depth))
+    }
+
     /// Each fact that holds, with the file and line that state it.
     pub fn explanation(&self) -> impl Iterator<Item = (String, &'static str, usize)> {
         let telling = self.all_traits().filter(|it| it.fact.verb != Verb::Takes);

@@ -1,7 +1,5 @@
 //! The commands that programs with a grammar of their own start.
 
-use std::collections::BTreeSet;
-
 use super::find;
 use super::launch::{Launch, if_shell};
 use crate::shell::Surroundings;
@@ -48,33 +46,6 @@ fn ssm_commands(parameters: &str) -> Option<String> {
         list.split(',').map(|item| item.trim_matches(['[', ']', '"', '\'', ' ']).to_owned()).collect()
     });
     Some(items.join("\n"))
-}
-
-/// The recipes that a makefile has for the goals, or for its first rule, and for what those need. Lines that
-/// depend on make's own variables are left out.
-pub fn recipes(makefile: &str, command: &Command) -> String {
-    let mut goals: BTreeSet<&str> =
-        command.operands().map(|goal| &*goal.text).filter(|goal| !goal.contains('=')).collect();
-    let (mut script, mut is_wanted) = (String::new(), false);
-    for line in makefile.lines() {
-        let recipe = match line
-            .split_once(':')
-            .filter(|(_, rest)| !line.starts_with(['\t', '.', '#']) && !rest.starts_with('='))
-        {
-            Some((names, rest)) => {
-                let (needs, recipe) = rest.split_once(';').unwrap_or((rest, ""));
-                is_wanted = goals.is_empty() || names.split_whitespace().any(|name| goals.contains(name));
-                goals.extend(names.split_whitespace().chain(needs.split_whitespace()).filter(|_| is_wanted));
-                recipe
-            }
-            None => line.strip_prefix('\t').unwrap_or_default(),
-        };
-        let recipe = recipe.trim_start_matches(['@', '-', '+', ' ']).replace("$(HOME)", "~").replace("$$HOME", "~");
-        if is_wanted && !recipe.is_empty() && !recipe.contains('$') {
-            script.push_str(&format!("(\n{recipe}\n)\n"));
-        }
-    }
-    script
 }
 
 /// The command on a line of a crontab.

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::shell::Surroundings;
 use crate::shell::command::Command;
+use crate::shell::flow::FileLine;
 use crate::shell::programs::Verb;
 use crate::shell::syntax::is_shell;
 use crate::shell::word::{Word, is_mark};
@@ -34,11 +35,13 @@ pub struct Launch {
     pub input: Option<Option<Arc<Word>>>,
     pub env: Vec<(String, Word)>,
     pub in_same_shell: bool,
+    /// Where the text stands on disk. Line 0 stands for the whole file.
+    pub origin: Option<FileLine>,
 }
 
 impl Launch {
     fn new(run: Run) -> Self {
-        Self { run, cwd: None, place: None, input: None, env: Vec::new(), in_same_shell: false }
+        Self { run, cwd: None, place: None, input: None, env: Vec::new(), in_same_shell: false, origin: None }
     }
 
     pub fn program(argv: Vec<Word>) -> Self {
@@ -50,8 +53,12 @@ impl Launch {
     }
 
     /// Shell text that a program finds in its settings, its environment or its own language.
-    pub(super) fn embedded(text: Word) -> Option<Self> {
+    pub fn embedded(text: Word) -> Option<Self> {
         (!text.text.starts_with(is_mark)).then(|| if_shell(text).without_input())
+    }
+
+    pub fn is_shell(&self) -> bool {
+        matches!(&self.run, Run::Script { text, .. } if is_shell(&text.text))
     }
 
     /// Keys typed into a terminal.

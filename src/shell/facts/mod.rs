@@ -2,16 +2,19 @@
 
 mod find;
 mod grammars;
+mod guesses;
 mod launch;
 mod network;
 mod output;
 mod program;
+pub mod recipes;
 mod starts;
 mod targets;
 
+pub use guesses::guess;
 pub use launch::{Launch, Place, Run};
 pub use network::note_network;
-pub use output::{UNSEEN, output, printf, product};
-pub use program::{on_path, program_text};
+pub use output::{UNSEEN, output, printf, product, repository};
+pub use program::{is_unseen, on_path, program_text};
 pub use starts::launches;
 pub use targets::{action, is_stream, reading, targets};

@@ -6,6 +6,7 @@ use super::{find, network};
 use crate::base::paths;
 use crate::shell::Surroundings;
 use crate::shell::command::Command;
+use crate::shell::disk::GitQuestion;
 use crate::shell::programs::Verb;
 use crate::shell::syntax::unescape;
 use crate::shell::target::{Action, resolve};
@@ -62,6 +63,10 @@ pub fn output(
             text(command.operand(1).and_then(|suffix| name.strip_suffix(&suffix.text)).unwrap_or(name))
         }
         ("basename", Some(path)) if !path.is_unbounded() => text(&SOME_NAME.to_string()),
+        ("branch", _) if !command.is_remote => {
+            let on_disk = || surroundings.disk.git(&command.cwd.text, GitQuestion::Branch).map(Word::new);
+            line(&command.branch.before.clone().or_else(on_disk).unwrap_or_else(Word::unknown))
+        }
         ("repository", _) => line(&repository(command, surroundings)),
         ("git-dir", _) => text(&format!("{}/.git", repository(command, surroundings).text)),
         // Shell code that only sets a tool up.
@@ -114,9 +119,10 @@ fn listing(kind: &str, command: &Command) -> Option<Vec<Word>> {
 }
 
 /// The root of the repository that `command` runs in, which the same command line may only just have made.
-fn repository(command: &Command, surroundings: &Surroundings) -> Word {
+pub fn repository(command: &Command, surroundings: &Surroundings) -> Word {
     let dir = &command.cwd;
-    let on_disk = (dir.known && !command.is_remote).then(|| surroundings.disk.repository_root(&dir.text)).flatten();
+    let on_disk =
+        (dir.known && !command.is_remote).then(|| surroundings.disk.git(&dir.text, GitQuestion::Root)).flatten();
     let project = paths::below(&dir.text, surroundings.project).map(|_| surroundings.project.to_owned());
     on_disk.or(project).map_or_else(|| dir.clone(), Word::new)
 }

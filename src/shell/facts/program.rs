@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grammars::recipes;
-use super::launch::{Launch, Run, if_shell};
+use super::launch::{Launch, Run};
 use crate::base::paths;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
@@ -28,8 +27,7 @@ enum Source {
 pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
     let by_purpose = |purpose| command.values_for(purpose);
     let Some(runner) = command.traits(Verb::Shell).chain(command.traits(Verb::Interprets)).next() else {
-        let is_make = command.detail(Verb::Grammar) == Some("make");
-        return if is_make { makefile(command, read) } else { executable(command, facts, read) };
+        return executable(command, facts, read);
     };
     let language = Language::of(runner.fact);
     if command.has_flag("--check|--version|--help") || command.usage.own_operands != usize::MAX {
@@ -67,26 +65,12 @@ pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -
     Some(ProgramText { text, language, launch: launch.map(|launch| Launch { in_same_shell, ..launch }) })
 }
 
-/// A makefile that is piped in, given inline, or that the same command line wrote.
-fn makefile(command: &Command, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
-    let usual = ["GNUmakefile", "makefile", "Makefile"].map(Word::new);
-    let files = command.values("--file").chain(usual.iter().filter(|_| !command.has_flag("--file")));
-    let text = command
-        .values("--eval")
-        .cloned()
-        .map(Arc::new)
-        .chain(files.map(read))
-        .find(|text| !is_unseen(text) || text.origin().is_some())?;
-    let launch = Some(if_shell(Word::new(recipes(&text.text, command))));
-    Some(ProgramText { text, language: None, launch })
-}
-
 /// The made-up path under which a file in any `bin` folder is also known.
 pub fn on_path(name: &str) -> String {
     format!("/$PATH/{name}")
 }
 
-/// A file that the same command line wrote, run by its path or from a `bin` folder.
+/// A file that is run by its path, or that the same command line wrote to a `bin` folder.
 fn executable(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
     let name = &command.program.text;
     let text = if name.contains('/') { read(&command.program) } else { read(&Word::new(on_path(name))) };
@@ -105,7 +89,7 @@ fn executable(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<
     Some(ProgramText { text, language, launch })
 }
 
-fn is_unseen(text: &Word) -> bool {
+pub fn is_unseen(text: &Word) -> bool {
     text.text.chars().all(|c| is_mark(c) || c.is_whitespace())
 }
 

@@ -22,8 +22,9 @@ macro_rules! verbs {
 verbs! {
     Argument::None => Takes "takes" Abbreviates "abbreviates" SingleDash "single-dash" PlusOptions "plus-options"
         NoOptions "no-options" OptionsFirst "options-first";
-    Argument::Operands => Wraps "wraps" Evaluates "evaluates" EvaluatesEach "evaluates-each" Types "types";
-    Argument::Sources => Runs "runs";
+    Argument::Operands => Wraps "wraps" Evaluates "evaluates" EvaluatesEach "evaluates-each" Types "types"
+        Recipes "recipes";
+    Argument::Sources => Runs "runs" Sql "sql";
     Argument::None => Remotely "remotely" SameShell "same-shell" InContainer "in-container" InPod "in-pod"
         NewContainer "new-container" OpensShell "opens-shell" Shell "shell" Framework "framework" Tilde "expands-tilde";
     Argument::OneOf(LANGUAGES) => Interprets "interprets";
@@ -32,19 +33,18 @@ verbs! {
         Renames "renames" Transfers "transfers" Network "network" Queries "queries";
     Argument::None => Edits "edits" HidesContent "hides-content" Appends "appends" Links "links" Syncs "syncs"
         Mirrors "mirrors" Downloads "downloads" SavesInput "saves-input" Socket "socket" ServesShell "serves-shell"
-        Decodes "decodes" Scrambles "scrambles" Signals "signals" NothingElse "nothing-else";
+        Decodes "decodes" Scrambles "scrambles" Signals "signals" NothingElse "nothing-else" Unmistakable "unmistakable";
     Argument::OneOf(OUTPUTS) => Prints "prints";
     Argument::OneOf(GRAMMARS) => Grammar "grammar";
-    Argument::Any => Calls "calls" Says "says" Is "is";
+    Argument::Any => From "from" Calls "calls" Says "says" Is "is";
 }
 
 const LANGUAGES: &str = "python javascript perl ruby php awk other";
 const OUTPUTS: &str = "nothing cwd user home name settings files input lines some-lines columns processes listing \
-    matches repository git-dir arguments format temporary location real-path dirname basename";
-const GRAMMARS: &str =
-    "find fd xargs parallel tar rsync git make sed cron tmux socat ftp ansible ssm open kill chdir eval";
+    matches branch repository git-dir arguments format temporary location real-path dirname basename";
+const GRAMMARS: &str = "find fd xargs parallel tar rsync git make just package scripts sed cron tmux socat ftp ansible ssm open kill chdir eval";
 const PURPOSES: &str = "read load write delete move send pattern data url folder cwd shell remote-shell code code-file \
-    command line rest";
+    command line rest recipes";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fact {

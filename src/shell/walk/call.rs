@@ -1,9 +1,10 @@
 //! Simple commands, and whatever they run in turn.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use super::status::Status;
-use super::{COMMAND_COST, Invocation, Walker};
+use super::{COMMAND_COST, Definition, Invocation, Walker};
 use crate::shell::code;
 use crate::shell::command::{Command, Effect};
 use crate::shell::facts::{self, Launch, Place, Run};
@@ -12,6 +13,10 @@ use crate::shell::programs::Verb;
 use crate::shell::syntax::tree::{Node, Simple};
 use crate::shell::target::{Action, resolve};
 use crate::shell::word::{self, DECODED, EVERY_PROCESS, FETCHED, SESSION, Word};
+
+const MAX_GUESSES: usize = 3;
+/// Git's aliases may lead in a circle.
+const MAX_ALIAS_DEPTH: usize = 12;
 
 type Environment = Vec<(String, Word)>;
 
@@ -52,7 +57,9 @@ impl Walker<'_> {
     }
 
     pub(super) fn define(&mut self, name: &str, body: &Arc<Node>) {
-        self.functions.insert(name.to_owned(), Arc::clone(body));
+        let definition =
+            Definition { body: Arc::clone(body), origin: self.flow.origin.clone(), file: self.file.clone() };
+        self.functions.insert(name.to_owned(), definition);
     }
 
     /// `export $(cat .env)` shows no more than `source .env` does.
@@ -87,13 +94,24 @@ impl Walker<'_> {
             return self.function(command, &env);
         }
         let mut launches = self.describe(&mut command);
-        // An alias may name itself, so it is set aside while it runs.
         let is_git = command.detail(Verb::Grammar) == Some("git");
+        if is_git || !self.branches.is_empty() {
+            self.follow_branch(&mut command);
+        }
+        // An alias may name itself, so it is set aside while it runs.
         let name = || if is_git { format!("git {}", command.subcommand_text()) } else { command.program.text.clone() };
         let alias =
             (!self.aliases.is_empty() && (is_direct || is_git)).then(|| self.aliases.remove_entry(&name())).flatten();
         launches.extend(alias.iter().map(|(_, text)| Launch::alias(text, &command)));
-        if self.output.is_some() && (launches.is_empty() || command.has_effect(Effect::Network)) {
+        if is_git && launches.is_empty() && self.depth < MAX_ALIAS_DEPTH {
+            launches.extend(
+                self.configured_alias(&command).map(|text| Launch::alias(&text, &command)).filter(Launch::is_shell),
+            );
+        }
+        let guess = facts::guess(&command, self.facts).filter(|_| self.flow.guesses < MAX_GUESSES);
+        if self.output.is_some()
+            && (launches.iter().all(|it| it.origin.is_some()) || command.has_effect(Effect::Network))
+        {
             let output = facts::output(&command, self.surroundings, self.files.len() + self.commands.len(), |file| {
                 self.content_from(file, &command.cwd)
             });
@@ -102,7 +120,20 @@ impl Walker<'_> {
         self.builtin(&command);
         let index = self.add(command);
         for launch in launches {
-            self.nested(|walker| walker.launch(launch, &env, index));
+            let walk = |walker: &mut Self, launch| walker.nested(|walker| walker.launch(launch, &env, index));
+            match launch.origin.clone() {
+                Some(origin) => self.inside(origin, launch, walk, index),
+                None => walk(self, launch),
+            }
+        }
+        if let Some(argv) = guess {
+            // A guess adds commands, and changes nothing that the certain ones rely on.
+            let (output, problem) = (self.output.take(), self.problem.take());
+            self.within(|walker| {
+                walker.flow.guesses += 1;
+                walker.subshell(|walker| walker.call(argv, env, source, false));
+            });
+            (self.output, self.problem) = (output, problem);
         }
         self.aliases.extend(alias);
     }
@@ -112,12 +143,24 @@ impl Walker<'_> {
         command.cwd = command.values_for("cwd").fold(command.cwd.clone(), |cwd, dir| resolve(dir, &cwd));
         if !command.is_name_known() {
             let origin = command.program.text.chars().next().filter(|mark| matches!(*mark, FETCHED | DECODED));
-            command.add_effect(run_effect(origin).unwrap_or(Effect::RunUnknown));
+            // Scripts are full of programs in variables, such as `$PYTHON`.
+            let otherwise = if self.flow.is_spelt() { Effect::RunUnknown } else { Effect::Unread };
+            command.add_effect(run_effect(origin).unwrap_or(otherwise));
         }
         let mut launches = facts::launches(command, self.surroundings, self.facts);
         let mut targets = facts::targets(command);
-        let program = facts::program_text(command, self.facts, |file| self.content_from(file, &command.cwd));
-        if let Some(program) = program {
+        launches.extend(self.look_inside(command));
+        let on_disk = OnceCell::new();
+        let program = facts::program_text(command, self.facts, |file| {
+            if command.does(Verb::Interprets) {
+                return self.content_from(file, &command.cwd);
+            }
+            let (text, path) = self.script_file(file, command);
+            on_disk.get_or_init(|| path);
+            text
+        });
+        let file = on_disk.into_inner().flatten();
+        if let Some(program) = program.filter(|program| file.is_none() || program.language.is_none()) {
             command.add_effect(Effect::RunCode);
             let text = program.text.text.trim_start();
             // Fetched text is only the code itself where a statement starts; elsewhere it is a value in it.
@@ -131,7 +174,8 @@ impl Walker<'_> {
                 self.work += text.len();
                 launches.extend(code::describe(text, language, command, &mut targets, self.surroundings, self.facts));
             } else {
-                launches.extend(program.launch);
+                let origin = file.map(|file| FileLine { file, line: 0 });
+                launches.extend(program.launch.map(|launch| Launch { origin, ..launch }));
             }
         }
         facts::note_network(command);
@@ -143,12 +187,14 @@ impl Walker<'_> {
             command.add_effect(Effect::Unread);
         }
         command.targets = targets.into_iter().filter_map(|target| self.localize(target)).collect();
-        self.track_files(command);
+        if !self.flow.is_guess() {
+            self.track_files(command);
+        }
         launches
     }
 
     fn launch(&mut self, launch: Launch, env: &Environment, parent: usize) {
-        let Launch { run, cwd, place, input, in_same_shell, env: own_env } = launch;
+        let Launch { run, cwd, place, input, in_same_shell, env: own_env, origin } = launch;
         let (source, parent_cwd) = {
             let parent = &self.commands[parent];
             (Arc::clone(&parent.source), parent.cwd.clone())
@@ -169,7 +215,12 @@ impl Walker<'_> {
                     walker.scope.set_any_of("0", vec![arguments.iter().take(1).cloned().collect()], false);
                     walker.scope.set_any_of("@", vec![arguments.into_iter().skip(1).collect()], false);
                 }
+                let source = walker.scope.get("BASH_SOURCE");
+                if let Some(FileLine { file, line: 0 }) = &origin {
+                    walker.scope.set("BASH_SOURCE", Word::new(&**file));
+                }
                 walker.script(&text.text);
+                walker.scope.put("BASH_SOURCE", source);
                 walker.scope.shell = shell;
             }
         });
@@ -202,8 +253,13 @@ impl Walker<'_> {
         self.calls.push(Invocation { name: name.clone(), arguments: command.args.clone(), forks: self.forks, locals });
         self.export_all(env);
         self.scope.set_any_of("@", vec![command.args], false);
-        if let Some(body) = self.functions.get(&name).cloned() {
-            self.nested(|walker| walker.until_exit(|walker| walker.node(&body)));
+        if let Some(Definition { body, origin, file }) = self.functions.get(&name).cloned() {
+            let outer = std::mem::replace(&mut self.file, file);
+            self.within(|walker| {
+                walker.flow.origin = origin;
+                walker.nested(|walker| walker.until_exit(|walker| walker.node(&body)));
+            });
+            self.file = outer;
         }
         for (name, saved) in self.calls.pop().into_iter().flat_map(|call| call.locals).rev() {
             self.scope.put(&name, saved);
@@ -216,7 +272,8 @@ fn is_understood(command: &Command, launches: &[Launch]) -> bool {
     let hands_on = || [Verb::Wraps, Verb::Evaluates, Verb::Shell].into_iter().any(|verb| command.does(verb));
     // `./test` is not the program of that name.
     let is_installed = command.program.text.rsplit_once('/').is_none_or(|(dir, _)| dir.ends_with("/bin"));
-    is_installed && (command.does(Verb::NothingElse) || !launches.is_empty() && hands_on())
+    let is_script = launches.iter().any(|launch| launch.origin.as_ref().is_some_and(|origin| origin.line == 0));
+    is_script || is_installed && (command.does(Verb::NothingElse) || !launches.is_empty() && hands_on())
 }
 
 fn run_effect(origin: Option<char>) -> Option<Effect> {

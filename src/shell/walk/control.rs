@@ -7,7 +7,9 @@ use super::status::Status;
 use super::{COMMAND_COST, Choice, Walker};
 use crate::shell::command::{Command, Effect};
 use crate::shell::flow::{Outlet, Premise};
+use crate::shell::programs::Verb;
 use crate::shell::syntax::tree::{Connector, Node};
+use crate::shell::wildcard::fits;
 use crate::shell::word::{SOME_NAME, Word};
 
 type Step = (Node, Connector);
@@ -46,8 +48,10 @@ impl Walker<'_> {
                 self.status = Status { constant, is_test: true, ..Status::default() };
             }
             Node::Test(words) => {
-                let words: Vec<Word> = words.iter().map(|word| self.string(word)).collect();
-                self.status = Status::of_test(&words, &self.cwd());
+                self.for_each_choice(|walker| {
+                    let words: Vec<Word> = words.iter().map(|word| walker.string(word)).collect();
+                    walker.status = Status::of_test(&words, &walker.cwd());
+                });
             }
             Node::If { arms, otherwise } => self.conditional(arms, otherwise),
             _ => {
@@ -69,7 +73,13 @@ impl Walker<'_> {
                 walker.node(condition);
                 let status = std::mem::take(&mut walker.status);
                 (walker.flow.connector, walker.flow.is_conditional) = (Connector::Sequence, true);
-                branches.push(walker.branch_if(&status.if_true, |walker| walker.node(body)));
+                let result = walker.foregone(&status);
+                if result != Some(false) {
+                    branches.push(walker.branch_if(&status.if_true, |walker| walker.node(body)));
+                }
+                if result == Some(true) {
+                    return;
+                }
                 walker.flow.assume(&status.if_false);
                 if index == 0 {
                     after = if walker.status.leaves { status.if_false } else { Vec::new() };
@@ -84,14 +94,33 @@ impl Walker<'_> {
     }
 
     fn case(&mut self, subject: &str, arms: &[(Vec<String>, Node)]) {
-        self.string(subject);
-        let has_default = arms.last().is_some_and(|(patterns, _)| patterns.iter().any(|pattern| pattern == "*"));
-        let mut branches = Vec::from_iter((!has_default).then(Changes::new));
+        let outer = std::mem::take(&mut self.choice);
+        let subject = self.string(subject);
+        let is_test = std::mem::replace(&mut self.choice, outer).count <= 1 && subject.known;
+        let mut branches = vec![Changes::new()];
         for (patterns, body) in arms {
-            patterns.iter().for_each(|pattern| drop(self.string(pattern)));
-            branches.push(self.branch_if(&[], |walker| walker.node(body)));
+            let patterns: Vec<Word> = patterns.iter().map(|pattern| self.string(pattern)).collect();
+            let is_simple = patterns.iter().all(|it| it.known && !it.text.contains(['?', '[', '(']));
+            let constant = is_simple.then(|| patterns.iter().any(|pattern| fits(&pattern.text, &subject.text)));
+            let result = self.foregone(&Status { constant, is_test, ..Status::default() });
+            if result != Some(false) {
+                branches.push(self.branch_if(&[], |walker| walker.node(body)));
+            }
+            if result == Some(true) {
+                branches.remove(0);
+                return self.scope.merge(&branches);
+            }
+        }
+        if arms.last().is_some_and(|(patterns, _)| patterns.iter().any(|pattern| pattern == "*")) {
+            branches.remove(0);
         }
         self.scope.merge(&branches);
+    }
+
+    /// The result of a test, where only the side that it picks is walked. A script on disk often holds many jobs,
+    /// of which its arguments choose one. In a loop, the next turn may choose another.
+    fn foregone(&self, status: &Status) -> Option<bool> {
+        status.constant.filter(|_| status.is_test && self.flow.origin.is_some() && !self.flow.in_loop)
     }
 
     fn repeat(&mut self, condition: &Node, body: &Node) {
@@ -169,6 +198,9 @@ impl Walker<'_> {
                 branches.extend(open.map(|mark| self.scope.undo(mark)));
                 open = Some(self.scope.mark());
             }
+            if self.foregone(&status) == Some(*connector == Connector::Or) {
+                continue;
+            }
             self.within(|walker| {
                 (walker.flow.connector, walker.flow.is_conditional) = (*connector, true);
                 walker.flow.assume(status.premises(*connector));
@@ -200,6 +232,13 @@ impl Walker<'_> {
             let first = self.commands.len();
             let stage = |walker: &mut Self| walker.forked(|walker| walker.node(command));
             input = Some(Arc::new(self.capture(|walker| walker.with_input(input, stage))));
+            if let [reader] = &self.commands[first..]
+                && let ([file], Some(input)) = (&reader.targets[..], &input)
+                && reader.detail(Verb::Prints) == Some("files")
+                && !reader.is_remote
+            {
+                self.piped_file = Some((Arc::clone(input), Word::new(&*file.path)));
+            }
             let next = Outlet::Pipe(self.commands.len());
             let piped = self.commands[first..].iter_mut().filter(|command| command.flow.output == NEXT_STAGE);
             piped.for_each(|command| command.flow.output = next.clone());

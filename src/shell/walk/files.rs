@@ -99,7 +99,10 @@ impl Walker<'_> {
         }
         let product = Arc::new(facts::product(command));
         let appends = command.does(Verb::Appends);
+        let (copies_over, saves) =
+            (!command.has_flag("--no-clobber|--update"), command.detail(Verb::Prints) == Some("input"));
         for target in command.targets.iter_mut().filter(|target| target.action == Action::Write) {
+            target.replaces = if target.origin.is_some() { copies_over } else { saves && !appends };
             match &target.origin {
                 Some(origin) => {
                     let content = self

@@ -5,11 +5,14 @@ mod call;
 mod control;
 mod expand;
 mod files;
+mod git;
+mod inside;
 mod parameter;
 mod redirect;
 mod scope;
 mod status;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -17,7 +20,7 @@ use self::scope::{Saved, ShellState};
 use self::status::Status;
 use super::command::Command;
 use super::facts::Place;
-use super::flow::Flow;
+use super::flow::{FileLine, Flow};
 use super::programs::AddedFacts;
 use super::syntax::tree::Node;
 use super::word::Word;
@@ -34,7 +37,7 @@ struct Walker<'a> {
     commands: Vec<Command>,
     problem: Option<Problem>,
     scope: ShellState,
-    functions: BTreeMap<String, Arc<Node>>,
+    functions: BTreeMap<String, Definition>,
     aliases: BTreeMap<String, String>,
     calls: Vec<Invocation>,
     /// The latest names to be exported.
@@ -43,6 +46,13 @@ struct Walker<'a> {
     files: BTreeMap<String, Arc<Word>>,
     /// The symbolic links that this command line has made, and where they lead.
     links: BTreeMap<String, String>,
+    /// The branches that this command line has switched to, by the root of the repository.
+    branches: BTreeMap<String, Vec<Word>>,
+    /// The scripts on disk that are being walked, with their arguments.
+    open_scripts: Vec<(FileLine, Option<Vec<Word>>)>,
+    work_inside: Cell<usize>,
+    /// The latest input that is a whole file on this machine, and its path.
+    piped_file: Option<(Arc<Word>, Word)>,
     input: Option<Arc<Word>>,
     /// Collects standard output while something is waiting for it.
     output: Option<Word>,
@@ -65,6 +75,13 @@ struct Walker<'a> {
     forks: usize,
     work: usize,
     max_work: usize,
+}
+
+#[derive(Clone)]
+struct Definition {
+    body: Arc<Node>,
+    origin: Option<FileLine>,
+    file: Option<Arc<str>>,
 }
 
 /// A function that is running.
@@ -95,6 +112,10 @@ pub fn run(text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<C
         exported: Vec::new(),
         files: BTreeMap::new(),
         links: BTreeMap::new(),
+        branches: BTreeMap::new(),
+        open_scripts: Vec::new(),
+        work_inside: Cell::new(inside::WORK_INSIDE),
+        piped_file: None,
         input: None,
         output: None,
         consumers: Vec::new(),
@@ -123,7 +144,11 @@ impl Walker<'_> {
             return;
         }
         let (tree, problem) = syntax::parse(text);
+        // Text within a file, such as a substitution, keeps the line that it starts on.
+        let whole = self.flow.origin.as_ref().filter(|origin| origin.line == 0).map(|origin| Arc::clone(&origin.file));
+        let outer = std::mem::replace(&mut self.file, whole);
         self.until_exit(|walker| walker.node(&tree));
+        self.file = outer;
         if let Some(problem) = problem {
             self.report(problem);
         }

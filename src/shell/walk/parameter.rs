@@ -2,6 +2,7 @@
 
 use super::Walker;
 use crate::base::paths;
+use crate::shell::facts::Place;
 use crate::shell::syntax::pieces::{Quoting, name_length};
 use crate::shell::wildcard::wildcard_match;
 use crate::shell::word::{SOME_NAME, Word};
@@ -26,7 +27,7 @@ impl Walker<'_> {
         if name == "_" {
             return self.last_argument.clone().map(|word| vec![word]);
         }
-        let home = self.surroundings.home;
+        let (home, disk) = (self.surroundings.home, self.surroundings.disk);
         let text = match name {
             "HOME" => home.to_owned(),
             "USER" | "LOGNAME" => paths::file_name(home).to_owned(),
@@ -42,7 +43,9 @@ impl Walker<'_> {
             "$" | "?" | "!" | "#" | "RANDOM" | "BASHPID" | "PPID" | "UID" | "SECONDS" | "EPOCHSECONDS" | "HOSTNAME" => {
                 SOME_NAME.to_string()
             }
-            _ => return None,
+            // Of the inherited environment only the paths of files are taken, as anything else may be a secret.
+            _ if self.place != Place::Here || name == "OLDPWD" => return None,
+            _ => disk.variable(name).filter(|value| paths::is_absolute(value) && disk.exists(value))?,
         };
         Some(vec![Word::new(text)])
     }
@@ -80,6 +83,10 @@ impl Walker<'_> {
             index => index.parse().map_or(items.clone(), |index| items.into_iter().skip(index).take(1).collect()),
         });
         if rest.is_empty() {
+            // A script mostly checks what may be empty before it uses it, which the walk does not follow.
+            let may_be_empty = name.parse::<u8>().is_ok() || self.scope.get(name).is_some_and(|it| it.values.len() > 1);
+            let is_empty = |items: &Vec<Word>| index.text.is_empty() && items.iter().all(|item| item.text.is_empty());
+            let items = items.filter(|items| !(may_be_empty && self.flow.origin.is_some() && is_empty(items)));
             return items.unwrap_or_else(|| vec![Word::unknown()]);
         }
         self.operation(name, items, rest, if quoted { Quoting::Double } else { Quoting::None })
@@ -97,6 +104,7 @@ impl Walker<'_> {
                 self.scope.set(name, argument.clone());
                 vec![argument]
             }
+            ("?", _) if is_empty => vec![Word::unknown()],
             ("+", Some(_)) if is_empty => Vec::new(),
             ("+", _) => vec![argument],
             ("-" | "=" | "?", Some(items)) => items,

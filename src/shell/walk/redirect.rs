@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::Walker;
 use super::expand::CONSUMER;
 use crate::shell::command::{Command, Effect, Redirect};
-use crate::shell::facts;
+use crate::shell::facts::{self, Place};
 use crate::shell::flow::Outlet;
 use crate::shell::syntax::tree::{Heredoc, Node, Redirection};
-use crate::shell::target::{Access, Action};
+use crate::shell::target::{Access, Action, resolve};
 use crate::shell::word::{FETCHED, SESSION, Word};
 
 /// The redirections of one command, worked out.
@@ -70,11 +70,13 @@ impl Walker<'_> {
             self.variable(&format!("&{}", word.text)).map(Arc::new)
         } else if operator.starts_with('<') {
             let content = self.content(&word);
+            self.piped_file = (self.place == Place::Here).then(|| (Arc::clone(&content), resolve(&word, &self.cwd())));
             all.targets.extend(self.target(if operator == "<>" { Action::Write } else { Action::Read }, &word));
             Some(content)
         } else {
             let appends = operator.ends_with(">>");
-            let target = self.target(Action::Write, &word).map(|target| Access { appends, ..target });
+            let target =
+                self.target(Action::Write, &word).map(|target| Access { appends, replaces: !appends, ..target });
             if descriptor == 1 {
                 all.output = Some(match target {
                     Some(_) => Sink::File(all.targets.len(), appends),

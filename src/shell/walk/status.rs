@@ -40,9 +40,16 @@ impl Status {
             }
             _ if words.iter().any(|word| !word.known) => {}
             [text] => status.constant = Some(!text.text.is_empty()),
-            [test, text] if test.text == "-n" => status.constant = Some(!text.text.is_empty()),
-            [left, test, right] if matches!(&*test.text, "=" | "==" | "-eq") && left == right => {
-                status.constant = Some(true);
+            [test, text] if matches!(&*test.text, "-n" | "-z") => {
+                status.constant = Some(text.text.is_empty() == (test.text == "-z"));
+            }
+            [left, test, right] if test.text == "-eq" && left == right && left.text != "0" => {
+                status.constant = Some(true)
+            }
+            [left, test, right]
+                if matches!(&*test.text, "=" | "==" | "!=") && !right.text.contains(['*', '?', '[', '(']) =>
+            {
+                status.constant = Some((left.text == right.text) == (test.text != "!="));
             }
             _ => {}
         }

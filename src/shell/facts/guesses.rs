@@ -1,0 +1,54 @@
+//! Second readings of a command, for an option or a wrapper that rhook has no facts about.
+
+use std::sync::Arc;
+
+use crate::shell::command::Command;
+use crate::shell::programs::{AddedFacts, Verb};
+use crate::shell::word::Word;
+
+/// The words of another command that this one may amount to.
+pub fn guess(command: &Command, facts: AddedFacts) -> Option<Vec<Word>> {
+    wrapped_by_unknown(command, facts).or_else(|| with_option_value(command, facts))
+}
+
+fn has_facts(word: &Word, facts: AddedFacts) -> bool {
+    facts.of_program(crate::base::paths::file_name(&word.text)).iter().any(|entry| entry.key != "*")
+}
+
+/// An unknown program that is given a command line, as in `mywrap -p prod git push`.
+fn wrapped_by_unknown(command: &Command, facts: AddedFacts) -> Option<Vec<Word>> {
+    const MOST_OWN_OPERANDS: usize = 4;
+    let starts = command.usage.operands.iter().take(MOST_OWN_OPERANDS).filter(|at| *at + 1 < command.args.len());
+    let is_command = |at: &&usize| {
+        let (program, args) = (command.args[**at].clone(), || command.args[**at + 1..].to_vec());
+        has_facts(&program, facts)
+            && Command::new(program, args(), command.cwd.clone(), Arc::clone(&command.source), facts)
+                .does(Verb::Unmistakable)
+    };
+    let at = starts.filter(|_| !command.usage.has_facts).find(is_command)?;
+    Some(command.args[*at..].to_vec())
+}
+
+/// An unlisted option may take the word after it, which was read as the subcommand or as the program to run.
+fn with_option_value(command: &Command, facts: AddedFacts) -> Option<Vec<Word>> {
+    let at = command.usage.doubtful?;
+    let place = command.usage.operands.iter().position(|index| *index == at)?;
+    let is_plain_name = |word: &Word| {
+        word.text.starts_with(|c: char| c.is_ascii_lowercase())
+            && word.text.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c))
+    };
+    let later = command.args[at + 1..].iter().filter(|arg| !arg.text.starts_with('-'));
+    let is_likely = match command.traits(Verb::Wraps).chain(command.traits(Verb::Evaluates)).next() {
+        Some(it) if command.operand(it.start()).is_none_or(|program| has_facts(program, facts)) => false,
+        Some(_) => {
+            let is_value = !is_plain_name(&command.args[at]) || command.args[at].text.contains(':');
+            later.clone().next().is_some() && (is_value || later.take(3).any(|word| has_facts(word, facts)))
+        }
+        None if command.all_traits().any(|it| it.fact.verb == Verb::NothingElse) => false,
+        None if command.all_traits().any(|it| it.fact.takes_operands() && it.fact.verb != Verb::Recipes) => false,
+        None => (place + 1..place + 4).filter_map(|at| command.operand(at)).any(is_plain_name),
+    };
+    let joined = Word::join(&command.args[at - 1..=at], "=");
+    let words = [&command.program].into_iter().chain(&command.args[..at - 1]).chain([&joined]);
+    is_likely.then(|| words.chain(&command.args[at + 1..]).cloned().collect())
+}

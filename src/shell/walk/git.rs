@@ -1,0 +1,84 @@
+//! What a command line does to the branch that is checked out, and what git's aliases stand for.
+
+use super::Walker;
+use crate::shell::command::Command;
+use crate::shell::disk::GitQuestion;
+use crate::shell::facts;
+use crate::shell::target::resolve;
+use crate::shell::word::Word;
+
+/// What stands for the branch once none is checked out.
+const DETACHED: &str = "HEAD";
+
+impl Walker<'_> {
+    /// Notes the branch that the command finds, and the one that it leaves.
+    pub(super) fn follow_branch(&mut self, command: &mut Command) {
+        let may_switch = command.matches("git checkout|switch|branch");
+        if command.is_remote || !may_switch && self.branches.is_empty() {
+            return;
+        }
+        let root = facts::repository(command, self.surroundings).text;
+        let visited = self.branches.get(&root).map_or(&[][..], Vec::as_slice);
+        command.branch.before = visited.last().cloned();
+        let ask = |question| self.surroundings.disk.git(&command.cwd.text, question).map(Word::new);
+        let current = || visited.last().cloned().or_else(|| ask(GitQuestion::Branch));
+        let is_renamed = command.matches("git branch * --move|-M");
+        let after = match (command.operand(1), command.operand(2)) {
+            _ if !may_switch => None,
+            (Some(old), Some(new)) if is_renamed => Some(new.clone()).filter(|_| current().as_ref() == Some(old)),
+            (new, _) if command.matches("git branch") => new.filter(|_| is_renamed).cloned(),
+            _ if let Some(new) = command.value("-b|-B|--create|--force-create|--orphan") => Some(new.clone()),
+            _ if command.has_flag("--detach") => Some(Word::new(DETACHED)),
+            _ if command.matches("git checkout") && self.names_files(command, visited) => {
+                command.branch.restores_files = true;
+                None
+            }
+            (Some(name), _) if matches!(&*name.text, "-" | "@{-1}") => match visited {
+                [] => ask(GitQuestion::PreviousBranch),
+                [_] => ask(GitQuestion::Branch),
+                [.., previous, _] => Some(previous.clone()),
+            }
+            .or(Some(Word::unknown())),
+            (Some(name), _) if command.has_flag("--track") => name.text.split_once('/').map(|(_, it)| Word::new(it)),
+            (name, _) => name.filter(|name| name.text != DETACHED).cloned(),
+        };
+        if let Some(after) = &after {
+            self.branches.entry(root).or_default().push(after.clone());
+        }
+        command.branch.after = after;
+    }
+
+    /// Whether a `git checkout` overwrites files, and stays on its branch.
+    fn names_files(&self, command: &Command, visited: &[Word]) -> bool {
+        let has_separator = command.args.iter().rev().skip(1).any(|word| word.text == "--");
+        if command.has_flag("--patch|--ours|--theirs|--pathspec-from-file")
+            || has_separator
+            || command.operands().len() > 2
+        {
+            return true;
+        }
+        let Some(name) = command.operand(1).filter(|name| !command.has_flag("--track") && !visited.contains(name))
+        else {
+            return false;
+        };
+        // A file that has been deleted is only known by its looks. Versions look much the same.
+        let ending = name.text.rsplit_once('.').map_or("", |(_, ending)| ending);
+        let is_version = ["x", "rc", "dev", "beta", "alpha"].contains(&ending.trim_end_matches(char::is_numeric));
+        let has_extension = ending.starts_with(char::is_alphabetic) && ending.chars().all(char::is_alphanumeric);
+        let is_remote = ["origin/", "upstream/"].iter().any(|remote| name.text.starts_with(remote));
+        let reads_like_path = name.text.starts_with(['.', ':', '/'])
+            || name.text.contains('*')
+            || ["/", "file", "LICENSE"].iter().any(|end| name.text.ends_with(end)) && !name.text.contains('-')
+            || has_extension && !is_version && !is_remote;
+        let disk = self.surroundings.disk;
+        (reads_like_path || disk.exists(&resolve(name, &command.cwd).text))
+            && disk.git(&command.cwd.text, GitQuestion::BranchCalled(&name.text)).is_none()
+    }
+
+    /// What git's settings say that the subcommand stands for. Git's own subcommands have facts, and no alias.
+    pub(super) fn configured_alias(&self, command: &Command) -> Option<String> {
+        let name = command.subcommand().filter(|name| name.known && !command.is_remote)?;
+        let key = command.usage.traits.iter().all(|it| it.depth == 0).then(|| format!("alias.{}", name.text))?;
+        self.surroundings.disk.git(&command.cwd.text, GitQuestion::Setting(&key))
+    }
+}
