@@ -2,7 +2,7 @@
 //! tier: strict_only
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
-//! programs: git:commit git:push
+//! programs: git:commit git:push git:subtree
 //! timeout: 10
 //! setting: scanners = [] # Programs to run in a trusted checkout, each a list of arguments. An exit code other than 0 is a finding.
 //! setting: timeout_s = 120 # For all scanners together.

@@ -2,7 +2,7 @@
 //! tier: always_on
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
-//! programs: git:commit git:push gh:issue gh:pr gh:release gh:gist gh:repo gh:api
+//! programs: git:commit git:push git:subtree gh:discussion gh:issue gh:pr gh:release gh:gist gh:repo gh:api
 //! timeout: 10
 //! order: -1
 //! setting: blocklist = "" user_only # A file of private terms, one a line, with `#` comments. A relative path starts in your hooks folder.

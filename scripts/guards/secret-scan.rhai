@@ -2,7 +2,7 @@
 //! tier: always_on
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
-//! programs: git:commit git:push gh:issue gh:pr gh:release gh:gist gh:repo gh:api
+//! programs: git:commit git:push git:subtree gh:discussion gh:issue gh:pr gh:release gh:gist gh:repo gh:api
 //! timeout: 10
 //! order: -1
 //! setting: extra_patterns = [] adds # Regexes for more formats.
@@ -13,7 +13,7 @@
 //! example: none  gh pr create --body 'Use postgres://app:$DB_PASSWORD@db/app'
 //! example: ask   cd "$APP" && git push
 //!
-//! Keeps keys, tokens, passwords and `.env` files out of commits, pushes and what `gh` posts.
+//! Keeps keys, tokens, passwords and secret files out of commits, pushes and what `gh` posts.
 //! It runs first, so that other hooks' reasons hide the values that it finds.
 
 let found = [];
@@ -24,10 +24,13 @@ for content in outgoing(setting("public_remotes")) {
         report("unscanned", error);
         found += content.find_secrets([]);
     }
-    for file in content.find_paths([".env", ".env.*"]) {
-        if file.is_new && is_env_file(file.path.file_name().to_lower()) {
-            found.push(file + #{rule: "env-file", fingerprint: fingerprint(`${content.project}/${file.path}`)});
-        }
+    let files = content.find_secret_files();
+    if profile() == "strict" { files += content.find_paths([".env", ".env.*"]).filter(|file| is_new_env_file(file)); }
+    for file in files {
+        let rule = if file.kind == "key" { "key-file" } else { "env-file" };
+        // A key that its format has given away needs no second fingerprint.
+        if rule == "key-file" && found.some(|hit| hit.path == file.path) { continue; }
+        found.push(file + #{rule: rule, fingerprint: fingerprint(`${content.project}/${file.path}`)});
     }
 }
 if found.is_empty() { return; }
@@ -37,7 +40,7 @@ import "findings" as findings;
 findings::object(
     found.filter(|hit| hit.fingerprint !in allowed), "deny", "a secret",
     |hit| `${hit.rule} in ${hit.place} (fingerprint ${hit.fingerprint})`,
-    "Take it out and read it from the environment; list a `.env` file in `.gitignore`. A commit that holds it "
+    "Take it out and read it from the environment; list a secret file in `.gitignore`. A commit that holds it "
         + "must be rewritten, as removing it in a later one still publishes it. Then retry in a command of its own. "
         + "If it is no secret, the user can add its fingerprint to `allow_fingerprints` under `[secret-scan]` "
         + "in rhook.toml."
@@ -47,9 +50,10 @@ findings::object(
 );
 
 // A Python environment is often a folder called `.env`. Templates, code and encrypted files hold no values.
-fn is_env_file(name) {
+fn is_new_env_file(file) {
+    let name = file.path.file_name().to_lower();
     let template = "example|sample|template|dist|tmpl|tpl|schema|default|j2";
     let encrypted = "vault|enc|encrypted|gpg|age|sops";
-    name.glob_match([".env", ".env.*"])
+    file.is_new && name.glob_match([".env", ".env.*"])
         && !name.regex_match(`[._-](?:${template}|${encrypted}|[cm]?js|ts|md)s?(?:[._-]|$)`)
 }

@@ -1,9 +1,9 @@
-use super::Fallible;
 use super::git::git_deadline;
 use super::values::{array, or_unit, texts};
+use super::{Fallible, script_error};
 use crate::base::{paths, pattern};
-use crate::outgoing::{self, Hit, Kind, Means, Part};
-use crate::secrets::{self, Finding, Terms};
+use crate::outgoing::{self, Hit, Kind, Means, Searched};
+use crate::secrets::{self, FileKind, Finding, Terms};
 use crate::sys::files;
 use crate::{host, shell};
 use rhai::plugin::*;
@@ -145,22 +145,54 @@ pub mod natives {
             found.sort_by_key(|(range, _)| range.start);
             found
         };
-        let mut hits = content.search(|text, part| {
-            let mut found = scan(text, part.and_then(|part| part.secrets.clone()));
-            if let Some(Part { removed, .. }) = part.filter(|_| !found.is_empty()) {
-                let old: BTreeSet<_> = scan(removed, None).into_iter().map(|(at, _)| unspaced(removed, at)).collect();
-                found.retain(|(at, _)| !old.contains(&unspaced(text, at.clone())));
-            }
-            found
-        });
+        let mut hits = content
+            .search(|text, what| {
+                let mut found = scan(text, if let Searched::Text(part) = what { part.secrets.clone() } else { None });
+                if let (Searched::Text(part) | Searched::Rest(part), false) = (what, found.is_empty()) {
+                    let removed = &part.removed;
+                    let old: BTreeSet<_> =
+                        scan(removed, None).into_iter().map(|(at, _)| unspaced(removed, at)).collect();
+                    found.retain(|(at, _)| !old.contains(&unspaced(text, at.clone())));
+                }
+                found
+            })
+            .map_err(script_error)?;
         let mut seen = BTreeSet::new();
-        hits.retain(|hit| seen.insert((hit.value, &hit.part.name, hit.part.is_certain)));
-        run.site().withheld.add(hits.iter().map(|hit| hit.value));
+        hits.retain(|hit| seen.insert((hit.value.clone(), &hit.part.name, hit.part.is_certain)));
+        run.site().withheld.add(hits.iter().map(|hit| hit.value.as_str()));
         let described = |hit: &Hit<String>| {
-            let fingerprint = secrets::fingerprint(run.site().keeper(), hit.value);
+            let fingerprint = secrets::fingerprint(run.site().keeper(), &hit.value);
             finding(hit, [("rule", hit.detail.as_str().into()), ("fingerprint", fingerprint.into())])
         };
         Ok(hits.iter().map(described).collect())
+    }
+
+    /// The secret files that gain a secret, as findings with `kind`: `settings` or `key`. A settings file that holds
+    /// only defaults is none, nor is a certificate or a public key.
+    ///
+    /// ```rhai
+    /// // on: git add . && git commit -m x
+    /// write_file("prod.env", "DB_PASSWORD=" + sha256("made up"));
+    /// write_file(".env", "PORT=3000");
+    /// assert_eq(outgoing()[0].find_secret_files().map(|file| file.path), ["prod.env"]);
+    /// ```
+    #[rhai_fn(pure, volatile)]
+    pub fn find_secret_files(content: &mut Outgoing) -> Array {
+        let (scanner, mut seen) = (host::current().call.scanner(), BTreeSet::new());
+        let secret = content.paths().filter_map(|hit| {
+            let (part, kind) = (hit.part, scanner.lists.kind_of(&hit.part.name));
+            let is_new = |secret: &secrets::Secret| !part.removed.contains(&part.text[secret.range.clone()]);
+            let holds_secret = match kind {
+                FileKind::Ordinary => false,
+                // A change shows too little of a key file to tell it from a certificate.
+                FileKind::Key if part.kind != Kind::Added => false,
+                FileKind::Key if part.is_binary => true,
+                _ => scanner.in_file(&part.text, kind).iter().any(is_new),
+            };
+            (holds_secret && seen.insert((&part.name, part.is_certain)))
+                .then(|| finding(&hit, [("kind", kind.name().into())]))
+        });
+        secret.collect()
     }
 
     /// Where the terms of `list` occur as whole words, in any case, as findings with `entry`, the term's line in the
@@ -174,12 +206,12 @@ pub mod natives {
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn find_terms(content: &mut Outgoing, list: &str) -> Fallible<Array> {
         let terms = Terms::new(list)?;
-        let mut hits = content.search(|text, _| terms.find(text));
+        let mut hits = content.search(|text, _| terms.find(text)).map_err(script_error)?;
         let (run, mut seen) = (host::current(), BTreeSet::new());
         // A place may be named after a file that is itself no part of the content.
         let in_names =
             hits.iter().flat_map(|hit| terms.find(&hit.part.name).into_iter().map(|(at, _)| &hit.part.name[at]));
-        run.site().withheld.add(in_names.chain(hits.iter().map(|hit| hit.value)));
+        run.site().withheld.add(in_names.chain(hits.iter().map(|hit| hit.value.as_str())));
         hits.retain(|hit| seen.insert((hit.detail, hit.place(), hit.part.is_certain)));
         Ok(hits.iter().map(|hit| finding(hit, [("entry", (hit.detail as i64).into())])).collect())
     }
@@ -194,9 +226,11 @@ pub mod natives {
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn find_lines(content: &mut Outgoing, regex: &str) -> Fallible<Array> {
         let regex = secrets::byte_regex(regex)?;
-        let hits = content.search(|text, _| values_of(&regex, text).map(|range| (range, ())).collect());
+        let hits = content
+            .search(|text, _| values_of(&regex, text).map(|range| (range, ())).collect())
+            .map_err(script_error)?;
         let in_lines = hits.iter().filter(|hit| hit.part.kind != Kind::Text && !hit.is_in_path);
-        Ok(in_lines.map(|hit| finding(hit, [("text", hit.value.into())])).collect())
+        Ok(in_lines.map(|hit| finding(hit, [("text", hit.value.as_str().into())])).collect())
     }
 
     /// The added and changed files that match one of `globs`, as in `.gitignore` but in any case, as findings
@@ -214,7 +248,7 @@ pub mod natives {
         for hit in content.paths() {
             let (path, is_new) = (hit.value.to_lowercase(), hit.part.kind == Kind::Added);
             for glob in &globs {
-                if pattern::covers_path(glob, &path)? && seen.insert((hit.value, is_new, hit.part.is_certain)) {
+                if pattern::covers_path(glob, &path)? && seen.insert((&hit.part.name, is_new, hit.part.is_certain)) {
                     found.push(finding(&hit, [("is_new", is_new.into())]));
                 }
             }

@@ -1,14 +1,30 @@
 //! Finds the repository that a command acts on, which the same command line may yet have to create.
 
-use super::Means;
 use super::content::Outgoing;
 use super::earlier::{Earlier, Made};
+use super::verbs::is_push;
 use crate::base::paths;
+use crate::env::effects::Effects;
 use crate::env::git::{Git, Repo, Result};
+use crate::env::world::World;
+use crate::secrets::Scanner;
 use crate::shell::{Command, Word};
 use crate::sys::files;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::fs;
+use std::rc::Rc;
+use std::time::Instant;
 use tempfile::TempDir;
+
+/// What reading the content takes.
+pub struct Means<'a> {
+    pub world: &'a World,
+    pub effects: &'a Effects,
+    /// Scans each patch while git goes on writing.
+    pub scanner: Option<Rc<Scanner>>,
+    pub deadline: Instant,
+}
 
 #[derive(PartialEq)]
 pub enum Place {
@@ -26,8 +42,12 @@ pub struct Checkout<'a> {
     /// The top of the worktree, with symbolic links resolved. It may not exist yet.
     pub root: String,
     pub git: Git<'a>,
+    listings: RefCell<BTreeMap<String, Listed>>,
     _stand_in: Option<TempDir>,
 }
+
+/// How often `ls-files` was asked with some options, and its answer for the whole worktree once that was often.
+type Listed = (usize, Option<Vec<String>>);
 
 impl Place {
     pub fn of(means: &Means, command: &Command, earlier: &Earlier) -> Self {
@@ -54,7 +74,7 @@ impl Place {
         let made = paths::ancestors(&cwd).take_while(is_new).find_map(|root| earlier.made.get_key_value(root));
         if let Some((root, made)) = made {
             return match made {
-                Made::Worktree if super::is_push(command) => Self::Unknown("its worktree does not exist yet"),
+                Made::Worktree if is_push(command) => Self::Unknown("its worktree does not exist yet"),
                 Made::Clone if pushes_elsewhere(command) => Self::Unknown("its repository is not cloned yet"),
                 _ => Self::New(root.clone()),
             };
@@ -79,7 +99,7 @@ impl Place {
 
 /// Whether a new clone's history would go to a remote other than the one that it came from.
 fn pushes_elsewhere(command: &Command) -> bool {
-    super::is_push(command) && command.operand(1).is_some_and(|remote| remote.text != "origin")
+    is_push(command) && command.operand(1).is_some_and(|remote| remote.text != "origin")
 }
 
 /// Like git, this passes over a `.git` folder that holds no repository.
@@ -99,17 +119,47 @@ impl<'a> Checkout<'a> {
         match place {
             Place::Elsewhere => Ok(None),
             Place::Unknown(cause) => Err((*cause).to_owned()),
-            Place::Repository(repo, location) => {
-                Ok(Some(Self { root: repo.root.to_string(), git: git(repo, location.clone()), _stand_in: None }))
-            }
+            Place::Repository(repo, location) => Ok(Some(Self {
+                root: repo.root.to_string(),
+                git: git(repo, location.clone()),
+                listings: RefCell::default(),
+                _stand_in: None,
+            })),
             Place::New(root) => {
                 let empty = [(".git/HEAD", "ref: refs/heads/main\n"), (".git/objects/-", ""), (".git/refs/.-", "")];
                 let (stand_in, dir) = scratch(empty)?;
                 let worktree = if fs::metadata(root).is_ok() { root } else { &dir };
                 let repo = Repo::at(worktree, &format!("{dir}/.git")).ok_or("a temporary folder has vanished")?;
-                Ok(Some(Self { root: root.clone(), git: git(&repo, located(&repo).into()), _stand_in: Some(stand_in) }))
+                Ok(Some(Self {
+                    root: root.clone(),
+                    git: git(&repo, located(&repo).into()),
+                    listings: RefCell::default(),
+                    _stand_in: Some(stand_in),
+                }))
             }
         }
+    }
+
+    /// What `ls-files -t` prints with `options` for `specs`. A line that names file after file costs one listing.
+    pub fn list(&self, options: &[&str], specs: &[String]) -> Result<Vec<String>> {
+        const OFTEN: usize = 4;
+        let literal = |spec: &'_ String| {
+            let plain = spec.strip_prefix("./").filter(|path| !path.contains(['*', '?', '[', '\\']));
+            Some(plain.or(spec.strip_prefix(":(literal)"))?.trim_start_matches("./").to_owned())
+                .filter(|path| !path.is_empty())
+        };
+        let mut listings = self.listings.borrow_mut();
+        let (count, all) = listings.entry(options.join("\0")).or_default();
+        *count += 1;
+        let Some(named) = specs.iter().map(literal).collect::<Option<Vec<_>>>().filter(|_| *count > OFTEN) else {
+            return self.git.items(&[options, &["--"], &Vec::from_iter(specs.iter().map(String::as_str))].concat());
+        };
+        if all.is_none() {
+            *all = Some(self.git.items(options)?);
+        }
+        let is_named =
+            |item: &&String| named.iter().any(|path| paths::below(item.get(2..).unwrap_or_default(), path).is_some());
+        Ok(all.iter().flatten().filter(is_named).cloned().collect())
     }
 
     /// Asks git about a worktree that holds just `files`, each a path and its text.

@@ -1,5 +1,7 @@
 //! The pieces of outgoing content, and where in them something was found.
 
+use super::gather::{Gathered, Gatherer};
+use super::overflow::Overflow;
 use crate::base::text;
 use crate::secrets::{Finding, Scanner};
 use crate::shell;
@@ -8,9 +10,8 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::rc::Rc;
 
+/// How much text is kept in memory.
 pub const MAX_BYTES: usize = 16 << 20;
-/// Like git, this takes a NUL within so many bytes as the sign of a binary file.
-pub const SNIFFED_BYTES: usize = 8000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -31,6 +32,9 @@ pub struct Part {
     /// Empty for what is yet to be committed.
     pub commit: String,
     pub text: String,
+    /// Where in the overflow `text` goes on.
+    pub(super) rest: Range<u64>,
+    pub is_binary: bool,
     /// The lines that the same change takes out of the file.
     pub removed: String,
     /// The secrets in `text`, if it was scanned while git went on writing.
@@ -56,12 +60,22 @@ pub struct Outgoing {
     /// Why some content is missing from `parts`.
     pub gaps: Vec<String>,
     pub(super) scanner: Option<Rc<Scanner>>,
+    pub(super) overflow: Rc<Overflow>,
     size: usize,
+}
+
+/// What a search is looking at.
+#[derive(Clone, Copy)]
+pub enum Searched<'a> {
+    Path,
+    Text(&'a Part),
+    /// A piece of what follows the part's text.
+    Rest(&'a Part),
 }
 
 pub struct Hit<'a, T> {
     pub part: &'a Part,
-    pub value: &'a str,
+    pub value: String,
     /// What the search said of it.
     pub detail: T,
     pub is_in_path: bool,
@@ -75,6 +89,8 @@ impl Part {
             name: name.into(),
             commit: String::new(),
             text,
+            rest: 0..0,
+            is_binary: false,
             removed: String::new(),
             secrets: None,
             is_certain: true,
@@ -84,6 +100,13 @@ impl Part {
 
     pub(super) fn set_text(&mut self, text: String) {
         (self.text, self.secrets) = (text, None);
+    }
+
+    /// Takes what was gathered as its text, and gives the gap if that is not all.
+    pub(super) fn fill(&mut self, gathered: Gathered) -> Option<String> {
+        self.set_text(lossy(gathered.head));
+        (self.rest, self.is_binary) = (gathered.rest, gathered.is_binary);
+        gathered.cut.map(|cause| format!("the end of {} is left out, as {cause}", self.place(None)))
     }
 
     /// The same, with its lines numbered from the first.
@@ -116,30 +139,37 @@ impl<T> Hit<'_, T> {
 }
 
 impl Outgoing {
-    /// What `search` finds, in order, in each text and each path that is not deleted. With a text it is given the part.
-    pub fn search<'a, T>(&'a self, search: impl Fn(&str, Option<&Part>) -> Vec<(Range<usize>, T)>) -> Vec<Hit<'a, T>> {
+    /// What `search` finds, in order, in each text and each path that is not deleted.
+    pub fn search<T>(&self, search: impl Fn(&str, Searched) -> Vec<(Range<usize>, T)>) -> io::Result<Vec<Hit<'_, T>>> {
         let mut hits = Vec::new();
         for part in self.parts.iter().filter(|part| part.kind != Kind::Deleted) {
-            let path = if part.kind == Kind::Text { "" } else { &part.name };
-            for (text, is_in_path) in [(path, true), (&part.text, false)] {
-                let (mut index, mut counted) = (0, 0);
-                for (range, detail) in
-                    if text.is_empty() { Vec::new() } else { search(text, (!is_in_path).then_some(part)) }
-                {
+            let lines_in = |text: &str| memchr::memchr_iter(b'\n', text.as_bytes()).count();
+            let mut look = |text: &str, what: Searched, seen: usize, first_line: usize| {
+                let (mut index, mut counted) = (first_line, 0);
+                let found = if text.is_empty() { Vec::new() } else { search(text, what) };
+                for (range, detail) in found.into_iter().filter(|(range, _)| range.end > seen) {
                     let range = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
-                    index += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..range.start]).count();
+                    index += lines_in(&text[counted..range.start]);
                     counted = range.start;
-                    hits.push(Hit { part, value: &text[range], detail, is_in_path, line: part.line_number(index) });
+                    let (value, is_in_path) = (text[range].to_owned(), matches!(what, Searched::Path));
+                    hits.push(Hit { part, value, detail, is_in_path, line: part.line_number(index) });
                 }
-            }
+            };
+            look(if part.kind == Kind::Text { "" } else { &part.name }, Searched::Path, 0, 0);
+            look(&part.text, Searched::Text(part), 0, 0);
+            let mut lines = if part.rest.is_empty() { 0 } else { lines_in(&part.text) };
+            self.overflow.pieces(&part.text, part.rest.clone(), |piece, seen| {
+                look(piece, Searched::Rest(part), seen, lines - lines_in(&piece[..seen]));
+                lines += lines_in(&piece[seen..]);
+            })?;
         }
-        hits
+        Ok(hits)
     }
 
     /// Each file that is added or changed.
     pub fn paths(&self) -> impl Iterator<Item = Hit<'_, ()>> {
         let files = self.parts.iter().filter(|part| matches!(part.kind, Kind::Added | Kind::Changed));
-        files.map(|part| Hit { part, value: &part.name, detail: (), is_in_path: false, line: None })
+        files.map(|part| Hit { part, value: part.name.clone(), detail: (), is_in_path: false, line: None })
     }
 
     pub(super) fn of(root: &str, project: &str) -> Self {
@@ -153,14 +183,7 @@ impl Outgoing {
 
     pub(super) fn add(&mut self, part: Part) {
         self.size += part.text.len();
-        if self.size > MAX_BYTES {
-            self.note_overflow();
-        }
         self.parts.push(part);
-    }
-
-    pub(super) fn note_overflow(&mut self) {
-        self.note_gap(format!("there is more than {} of text", files::size_name(MAX_BYTES as u64)));
     }
 
     pub(super) fn note_gap(&mut self, cause: String) {
@@ -169,32 +192,37 @@ impl Outgoing {
         }
     }
 
-    /// The text of a file, as far as there is room. A binary file has none, nor has a folder or a missing file.
-    pub(super) fn read(&mut self, path: &str) -> String {
-        let read = || -> io::Result<Vec<u8>> {
-            if !std::fs::metadata(path)?.is_file() {
-                return Ok(Vec::new());
+    /// Makes the file at `path` the part's text. A binary file has none, nor has a folder or a missing file.
+    pub(super) fn read_into(&mut self, part: &mut Part, path: &str, room: usize) {
+        let mut gatherer = Gatherer::new(&self.overflow, room);
+        let mut read = || -> io::Result<()> {
+            if std::fs::metadata(path)?.is_file() {
+                let (mut file, size) = files::open(path)?;
+                let mut buffer = vec![0; size.min(64 << 10) as usize];
+                while gatherer.wants_more()
+                    && let count @ 1.. = file.read(&mut buffer)?
+                {
+                    gatherer.push(&buffer[..count]);
+                }
             }
-            let ((mut file, size), mut bytes) = (files::open(path)?, Vec::new());
-            bytes.reserve(SNIFFED_BYTES.min(size as usize));
-            file.by_ref().take(SNIFFED_BYTES as u64).read_to_end(&mut bytes)?;
-            if bytes.contains(&0) {
-                return Ok(Vec::new());
-            }
-            // One byte more than fits shows that there was too much.
-            let wanted = (size as usize).min(self.room() + 1);
-            bytes.truncate(wanted);
-            bytes.reserve(wanted - bytes.len());
-            file.take((wanted - bytes.len()) as u64).read_to_end(&mut bytes)?;
-            Ok(bytes)
+            Ok(())
         };
         let cause = match files::optional(read()) {
-            Ok(None) if path.contains('\u{fffd}') => "its name is not UTF-8".to_owned(),
-            Ok(bytes) => return lossy(bytes.unwrap_or_default()),
-            Err(error) => error.to_string(),
+            Ok(None) if path.contains('\u{fffd}') => Some("its name is not UTF-8".to_owned()),
+            result => result.err().map(|error| error.to_string()),
         };
-        self.note_gap(format!("cannot read {}: {cause}", text::printable(path)));
-        String::new()
+        let unread = cause.map(|cause| format!("cannot read {}: {cause}", text::printable(path)));
+        unread.into_iter().chain(part.fill(gatherer.finish())).for_each(|gap| self.note_gap(gap));
+    }
+
+    /// The text of a file, for what needs it in one piece.
+    pub(super) fn read(&mut self, path: &str) -> String {
+        let mut part = Part::new(Kind::Text, path, String::new());
+        self.read_into(&mut part, path, self.room().max(1 << 20));
+        if !part.rest.is_empty() {
+            self.note_gap(format!("the end of {} is left out, as there is too much text", part.place(None)));
+        }
+        part.text
     }
 }
 

@@ -19,7 +19,7 @@ pub struct Imports {
 
 /// Whether the command puts a file into the index as well.
 pub fn stages(command: &Command, file: &Part) -> bool {
-    command.matches("git checkout")
+    command.matches("git checkout|cherry-pick|merge")
         || command.has_flag("--index|--cached|--3way|--staged")
         || (command.matches("git stash") && file.kind == Kind::Added)
 }
@@ -38,6 +38,8 @@ impl Imports {
             self.stashed(&checkout.git, command, found)?
         } else if command.matches("git apply|am !--check|--stat|--numstat|--summary|--reverse|-R") {
             patches(command, edits, found).iter().flat_map(|patch| added_by(patch)).collect()
+        } else if command.matches("git cherry-pick --no-commit") || command.matches("git merge --squash") {
+            uncommitted_picks(&checkout.git, command, found)?
         } else if let Some((revision, paths)) = revision_and_paths(command) {
             let git = &checkout.git;
             let Some(source) = git.resolve(&format!("{revision}^{{tree}}"))? else { return Ok(Vec::new()) };
@@ -86,6 +88,17 @@ impl Imports {
         }
         Ok(parts)
     }
+}
+
+/// What the commits add that are applied to the index, for a later commit to record as its own.
+fn uncommitted_picks(git: &Git, command: &Command, found: &mut Outgoing) -> Result<Vec<Part>> {
+    let named = command.operands().skip(1).filter(|word| word.known);
+    let revisions: String =
+        named.flat_map(|word| [if word.text == "-" { "@{-1}" } else { &word.text }, "\n"]).collect();
+    let (walk, known) = if command.matches("git merge") { ("--do-walk", "^HEAD\n") } else { ("--no-walk", "") };
+    let args = ["rev-list", "--ignore-missing", walk, "--stdin", "--not", "--remotes"];
+    let commits = git.ask(&args, (revisions + known).as_bytes())?.unwrap_or_default();
+    patch::read(git, &["diff-tree", "--stdin", "--root", "--no-commit-id", "-r"], &(commits + "\n"), &|_| true, found)
 }
 
 fn between(git: &Git, selection: &[&str], found: &mut Outgoing) -> Result<Vec<Part>> {

@@ -2,22 +2,25 @@
 
 use super::content::{Kind, Outgoing, Part};
 use super::edits::Edits;
-use super::is_commit;
+use super::verbs::is_commit;
 use crate::base::paths;
 use crate::shell::{self, Action, Command, Word};
 use crate::sys::files;
 
 /// Whether the command has `gh` post text.
 pub fn is_posted(command: &Command) -> bool {
-    let verbs = "gh issue|pr|release|gist create|new|edit|comment|review|merge|close|reopen !--dry-run|--help";
-    command.matches(verbs) || api_fields(command).next().is_some()
+    let verbs = "gh issue|pr|release|gist|discussion create|new|edit|comment|review|merge|close|reopen|revert";
+    command.matches(verbs) && !command.has_flag("--dry-run|--help")
+        || command.matches("gh api --input")
+        || api_fields(command).next().is_some()
 }
 
 /// The titles and bodies that `gh api` sends, each with whether a leading `@` names a file.
 fn api_fields(command: &Command) -> impl Iterator<Item = (&str, bool)> {
     command.flags.iter().filter(|flag| flag.is("--field|--raw-field") && command.matches("gh api")).filter_map(|flag| {
         let (key, value) = flag.value.as_ref()?.text.split_once('=')?;
-        (matches!(key, "title" | "body") || key.ends_with("[body]")).then_some((value, flag.is("--field")))
+        (matches!(key, "title" | "body" | "message" | "description") || key.ends_with("[body]"))
+            .then_some((value, flag.is("--field")))
     })
 }
 
@@ -31,7 +34,7 @@ pub fn collect(command: &Command, printers: &mut Vec<&Command>, edits: &Edits, f
     } else if is_posted(command) {
         command.values("--title|--subject").for_each(|word| texts.inline("the title", &word.text));
         command.values("--body|--notes|--desc|--comment").for_each(|word| texts.inline("the body", &word.text));
-        command.values("--body-file|--notes-file|--add").for_each(|word| texts.file("the body", word));
+        command.values("--body-file|--notes-file|--add|--input").for_each(|word| texts.file("the body", word));
         for (value, may_be_file) in api_fields(command) {
             match value.strip_prefix('@').filter(|_| may_be_file) {
                 Some(file) => texts.named_file("the body", file),
@@ -114,9 +117,10 @@ impl Texts<'_, '_> {
         let edit = self.edits.get(&files::real_path(path));
         let kept = edit.as_ref().is_none_or(|edit| !edit.replaces).then_some(path);
         for file in kept.into_iter().chain(edit.iter().flat_map(|edit| &edit.origins).map(String::as_str)) {
-            let text = self.found.read(file);
             let name = format!("{name}, from {}", paths::file_name(file));
-            self.found.add(Part { is_certain, ..Part::new(Kind::Text, name, text).numbered() });
+            let mut part = Part { is_certain, ..Part::new(Kind::Text, name, String::new()).numbered() };
+            self.found.read_into(&mut part, file, self.found.room());
+            self.found.add(part);
         }
     }
 }

@@ -5,25 +5,28 @@
 //! `patch` reads.
 
 mod checkout;
+mod cloned;
 mod content;
 mod earlier;
 mod edits;
+mod gather;
 mod imports;
 mod messages;
 mod moves;
+mod overflow;
 mod patch;
 mod pathspec;
 mod push;
 mod refs;
+mod spelt;
 mod staging;
+mod verbs;
 
-pub use content::{Hit, Kind, Outgoing, Part};
+pub use checkout::Means;
+pub use content::{Hit, Kind, Outgoing, Part, Searched};
 
 use crate::base::paths;
-use crate::env::effects::Effects;
 use crate::env::git::Result;
-use crate::env::world::World;
-use crate::secrets::Scanner;
 use crate::shell::Command;
 use checkout::{Checkout, Place};
 use earlier::Earlier;
@@ -33,16 +36,7 @@ use push::Pushes;
 use refs::Refs;
 use staging::Staging;
 use std::rc::Rc;
-use std::time::Instant;
-
-/// What reading the content takes.
-pub struct Means<'a> {
-    pub world: &'a World,
-    pub effects: &'a Effects,
-    /// Scans each patch while git goes on writing.
-    pub scanner: Option<Rc<Scanner>>,
-    pub deadline: Instant,
-}
+use verbs::{is_commit, is_push, prepares};
 
 /// One repository, or one folder outside git, as the commands so far would leave it.
 struct Progress<'a> {
@@ -52,6 +46,8 @@ struct Progress<'a> {
     refs: Refs,
     imports: Imports,
     pushes: Pushes,
+    /// The index of the last command that commits here, or 0.
+    last_commit: usize,
     found: Outgoing,
 }
 
@@ -76,24 +72,11 @@ pub fn collect(commands: &[Rc<Command>], means: &Means, public_remotes: &[String
         earlier.note(command);
         edits.note(command);
     }
-    all.into_iter().filter_map(|progress| progress.finish(public_remotes)).collect()
-}
-
-fn is_commit(command: &Command) -> bool {
-    command.matches("git commit !--dry-run|--short|--porcelain|--help|-h")
-}
-
-fn is_push(command: &Command) -> bool {
-    command.matches("git push !--dry-run|--delete|--help|-h") || command.matches("gh repo create|new --push")
+    all.into_iter().filter_map(|progress| progress.finish(commands, public_remotes)).collect()
 }
 
 fn publishes(command: &Command) -> bool {
     is_push(command) || messages::is_posted(command)
-}
-
-fn prepares(command: &Command) -> bool {
-    command.matches("git add|stage|rm|mv|reset|restore|stash|apply|am")
-        || command.matches("git checkout|switch|branch|tag|merge|rebase|cherry-pick|remote")
 }
 
 impl<'a> Progress<'a> {
@@ -108,11 +91,13 @@ impl<'a> Progress<'a> {
             refs: Refs::default(),
             imports: Imports::default(),
             pushes: Pushes::default(),
+            last_commit: 0,
         }
     }
 
     fn follow(&mut self, means: &Means<'a>, command: &Command, earlier: &mut Earlier, edits: &mut Edits) -> Result<()> {
         self.found.records |= is_commit(command) || is_push(command);
+        self.last_commit = if is_commit(command) { command.index } else { self.last_commit };
         self.found.posts |= messages::is_posted(command);
         messages::collect(command, &mut earlier.printers, edits, &mut self.found);
         if messages::is_posted(command) {
@@ -140,9 +125,12 @@ impl<'a> Progress<'a> {
         self.staging.follow(checkout, command, edits)
     }
 
-    fn finish(mut self, public_remotes: &[String]) -> Option<Outgoing> {
+    fn finish(mut self, commands: &[Rc<Command>], public_remotes: &[String]) -> Option<Outgoing> {
         if let Some(checkout) = &self.checkout {
             let staged = self.staging.collect(checkout, &mut self.found);
+            for command in &commands[..self.last_commit] {
+                spelt::collect(command, &mut self.found);
+            }
             let pushed = self.pushes.collect(&checkout.git, public_remotes, &mut self.found);
             [staged, pushed].into_iter().filter_map(Result::err).for_each(|cause| self.found.note_gap(cause));
         }

@@ -1,9 +1,10 @@
 //! Reads git's patches as they arrive, keeping the changed lines of text files.
 
-use super::content::{Kind, MAX_BYTES, Outgoing, Part, SNIFFED_BYTES, lossy};
+use super::content::{Kind, MAX_BYTES, Outgoing, Part, lossy};
+use super::gather::Gatherer;
 use crate::base::paths;
 use crate::env::git::{Git, Result};
-use crate::secrets::Scanner;
+use crate::secrets::{Scanner, files};
 use std::mem::take;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -24,24 +25,29 @@ pub fn read(
     found: &mut Outgoing,
 ) -> Result<Vec<Part>> {
     let args: Vec<&str> = [command[0]].into_iter().chain(OPTIONS.split(' ')).chain(command[1..].to_vec()).collect();
-    let mut reader = Reader { room: found.room(), scanner: found.scanner.clone(), ..Reader::default() };
-    git.stream(&args, input.as_bytes(), &mut |chunk| reader.feed(chunk, wanted))?;
+    let gatherer = Gatherer::new(&found.overflow, found.room());
+    let mut reader = Reader { added: gatherer, scanner: found.scanner.clone(), ..Reader::default() };
+    let streamed = git.stream(&args, input.as_bytes(), &mut |chunk| {
+        reader.feed(chunk, wanted);
+        ControlFlow::Continue(())
+    });
     reader.close();
+    // What was read by then still counts.
+    match (streamed, reader.parts.last()) {
+        (Err(cause), None) => return Err(cause),
+        (Err(cause), Some(last)) => found.note_gap(format!("{cause}, so all from {} on is left out", last.place(None))),
+        (Ok(()), _) => {}
+    }
     // Git ignores `--text` for a merge, so what it calls binary there is read whole.
     for (index, blob) in take(&mut reader.withheld) {
-        reader.added.clear();
-        reader.is_skipped = false;
         git.stream(&["cat-file", "blob", &blob], &[], &mut |chunk| {
-            reader.keep(chunk);
-            if reader.is_skipped || reader.is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            reader.added.push(chunk);
+            if reader.added.wants_more() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
-        let text = reader.take_text();
-        reader.parts[index].set_text(text);
+        reader.gaps.extend(reader.parts[index].fill(reader.added.finish()));
         reader.parts[index].hunks = vec![(0, 1)];
     }
-    if reader.is_full {
-        found.note_overflow();
-    }
+    reader.gaps.into_iter().for_each(|gap| found.note_gap(gap));
     Ok(reader.parts)
 }
 
@@ -63,20 +69,19 @@ struct Reader {
     parts: Vec<Part>,
     /// Parts whose content git did not show, with their blobs.
     withheld: Vec<(usize, String)>,
-    room: usize,
-    is_full: bool,
+    gaps: Vec<String>,
     state: State,
     header: Vec<u8>,
     commit: String,
     open: Option<Part>,
     blob: String,
-    added: Vec<u8>,
+    added: Gatherer,
     added_lines: usize,
     removed: Vec<u8>,
     /// How many bytes of removed lines are kept so far.
     removed_bytes: usize,
     scanner: Option<Rc<Scanner>>,
-    /// Whether the open part is binary or not wanted.
+    /// Whether the open part is not wanted.
     is_skipped: bool,
     /// 0 until the file's first hunk.
     parents: usize,
@@ -84,8 +89,8 @@ struct Reader {
 }
 
 impl Reader {
-    fn feed(&mut self, mut chunk: &[u8], wanted: &dyn Fn(&str) -> bool) -> ControlFlow<()> {
-        while let (Some(&first), false) = (chunk.first(), self.is_full) {
+    fn feed(&mut self, mut chunk: &[u8], wanted: &dyn Fn(&str) -> bool) {
+        while let Some(&first) = chunk.first() {
             if self.state == State::Marks {
                 if self.header.is_empty() && !matches!(first, b'+' | b'-' | b' ') {
                     self.state = State::Header;
@@ -103,8 +108,8 @@ impl Reader {
             chunk = rest;
             match self.state {
                 State::Header => self.header.extend_from_slice(piece),
-                State::Message => self.keep(piece.strip_suffix(&[0]).unwrap_or(piece)),
-                State::AddedLine => self.keep(piece),
+                State::Message => self.added.push(piece.strip_suffix(&[0]).unwrap_or(piece)),
+                State::AddedLine => self.added.push(piece),
                 State::RemovedLine if self.removed_bytes < MAX_BYTES => {
                     self.removed.extend_from_slice(piece);
                     self.removed_bytes += piece.len();
@@ -118,11 +123,10 @@ impl Reader {
                 _ => self.state = State::Marks,
             }
         }
-        if self.is_full { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 
     fn start_line(&mut self) {
-        let is_added = !self.is_skipped && self.header.iter().all(|mark| *mark == b'+');
+        let is_added = !self.is_skipped && self.added.wants_more() && self.header.iter().all(|mark| *mark == b'+');
         if let Some(part) = self.open.as_mut().filter(|_| is_added) {
             if part.hunks.last().is_none_or(|(first, number)| number + self.added_lines - first != self.line) {
                 part.hunks.push((self.added_lines, self.line));
@@ -137,17 +141,6 @@ impl Reader {
             (_, true) => State::RemovedLine,
             _ => State::OtherLine,
         };
-    }
-
-    fn keep(&mut self, bytes: &[u8]) {
-        let sniffed = &bytes[..bytes.len().min(SNIFFED_BYTES.saturating_sub(self.added.len()))];
-        self.is_skipped |= memchr::memchr(0, sniffed).is_some();
-        if self.is_skipped {
-            return self.added.clear();
-        }
-        let room = self.room - self.added.len();
-        self.is_full |= bytes.len() > room;
-        self.added.extend_from_slice(&bytes[..bytes.len().min(room)]);
     }
 
     fn end_header(&mut self, wanted: &dyn Fn(&str) -> bool) {
@@ -198,19 +191,18 @@ impl Reader {
     }
 
     fn close(&mut self) {
-        if let Some(part) = self.open.take() {
-            let text = self.take_text();
-            let secrets = self.scanner.as_ref().filter(|_| !text.is_empty()).map(|scanner| scanner.scan(&text));
-            let removed = take(&mut self.removed);
-            let removed = if text.is_empty() { String::new() } else { lossy(removed) };
-            self.parts.push(Part { text, removed, secrets, ..part });
+        if let Some(mut part) = self.open.take() {
+            self.gaps.extend(part.fill(self.added.finish()));
+            part.secrets =
+                self.scanner.as_ref().filter(|_| !part.text.is_empty()).map(|scanner| scanner.scan(&part.text));
+            let mut removed = take(&mut self.removed);
+            if files::is_utf16(&removed) {
+                files::narrow(&mut removed);
+            }
+            part.removed = if part.text.is_empty() && part.rest.is_empty() { String::new() } else { lossy(removed) };
+            self.parts.push(part);
         }
         (self.added_lines, self.parents, self.is_skipped) = (0, 0, false);
-    }
-
-    fn take_text(&mut self) -> String {
-        self.room -= self.added.len();
-        lossy(take(&mut self.added))
     }
 }
 
@@ -243,10 +235,11 @@ mod tests {
             diff --combined m\nindex 1,2..3\n@@@ -1,1 -1,1 +7,3 @@@ +9\n- ours\n -theirs\n +kept\n++new\n+ kept\n";
         let mut random = fastrand::Rng::with_seed(4);
         for _ in 0..200 {
-            let (mut reader, mut rest) = (Reader { room: 1000, ..Reader::default() }, patch.as_bytes());
+            let (mut reader, mut rest) =
+                (Reader { added: Gatherer::new(&Rc::default(), 1000), ..Reader::default() }, patch.as_bytes());
             while !rest.is_empty() {
                 let chunk = rest.split_off(..random.usize(1..=rest.len().min(40))).unwrap();
-                assert!(reader.feed(chunk, &|_| true).is_continue());
+                reader.feed(chunk, &|_| true);
             }
             reader.close();
             let read: Vec<_> = reader.parts.iter().map(|part| (part.kind, &*part.name, &*part.text)).collect();

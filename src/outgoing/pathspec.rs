@@ -4,7 +4,7 @@ use super::checkout::Checkout;
 use super::content::Outgoing;
 use super::edits::{Edits, without_links};
 use crate::base::paths;
-use crate::env::git::{Git, Result};
+use crate::env::git::Result;
 use crate::shell::{Command, Word};
 use crate::sys::files;
 use std::collections::BTreeMap;
@@ -55,17 +55,17 @@ impl Pathspecs {
             return Ok(BTreeMap::new());
         }
         let excludes = new_excludes(checkout, edits);
-        let ask = |git: &Git, tracked: &str| -> Result<BTreeMap<String, bool>> {
-            let mut args = vec!["ls-files", "-z", "-t", tracked];
-            args.extend(listing.untracked.then_some("--others"));
-            if !listing.ignored {
-                args.extend(excludes.iter().map(String::as_str));
-            }
-            args.extend(["--"].into_iter().chain(self.specs.iter().map(String::as_str)));
-            let entry = |item: String| Some((item.get(2..)?.to_owned(), !item.starts_with('?')));
-            Ok(git.items(&args)?.into_iter().filter_map(entry).collect())
+        let options = |tracked: &'static str| {
+            let mut options = vec!["ls-files", "-z", "-t", tracked];
+            options.extend(listing.untracked.then_some("--others"));
+            options.extend(excludes.iter().map(String::as_str).filter(|_| !listing.ignored));
+            options
         };
-        let mut found = ask(&checkout.git, if listing.unchanged { "--cached" } else { "--modified" })?;
+        let entries = |items: Vec<String>| -> BTreeMap<String, bool> {
+            items.iter().filter_map(|item| Some((item.get(2..)?.to_owned(), !item.starts_with('?')))).collect()
+        };
+        let tracked = if listing.unchanged { "--cached" } else { "--modified" };
+        let mut found = entries(checkout.list(&options(tracked), &self.specs)?);
         let unseen: Vec<&str> = edits
             .written_in(&checkout.root, |path| self.may_match(path))
             .filter(|path| !found.contains_key(*path))
@@ -80,7 +80,8 @@ impl Pathspecs {
         };
         let texts: Vec<String> = unseen.iter().map(|path| rules(path)).collect();
         let shown = unseen.iter().copied().zip(texts.iter().map(String::as_str));
-        let mut written = checkout.with_worktree(shown, |git| ask(git, "--cached"))?;
+        let args = [options("--cached"), vec!["--"], self.specs.iter().map(String::as_str).collect()].concat();
+        let mut written = entries(checkout.with_worktree(shown, |git| git.items(&args))?);
         written.retain(|path, _| unseen.binary_search(&path.as_str()).is_ok());
         if !listing.ignored && written.values().any(|is_tracked| !is_tracked) {
             let names: Vec<&str> = written.keys().map(String::as_str).collect();
@@ -94,6 +95,7 @@ impl Pathspecs {
     fn may_match(&self, path: &str) -> bool {
         self.specs.iter().any(|spec| {
             let start = spec.strip_prefix("./").and_then(|spec| spec.split(['*', '?', '[', '\\']).next());
+            let start = start.or(spec.strip_prefix(":(literal)").map(|path| path.trim_start_matches("./")));
             start.is_none_or(|start| path.starts_with(start))
         })
     }

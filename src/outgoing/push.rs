@@ -1,15 +1,17 @@
 //! What a push would send: the names of its refs, the messages of its tags, and the commits that the remote lacks.
 
 use super::checkout::Checkout;
+use super::cloned;
 use super::content::{Kind, Outgoing, Part};
 use super::earlier::Earlier;
 use super::patch;
 use super::refs::{Refs, Tip, Tips};
-use crate::env::git::{Git, Result};
+use crate::base::paths;
+use crate::env::git::{Git, Repo, Result};
 use crate::shell::{self, Command};
 use std::collections::{BTreeMap, BTreeSet};
 
-const MAX_COMMITS: usize = 500;
+const MAX_COMMITS: usize = 50_000;
 const REF_FORMAT: &str = "--format=%(refname)%00%(if)%(*objectname)%(then)%(contents)%(end)%00";
 
 #[derive(Default)]
@@ -18,6 +20,7 @@ pub struct Pushes {
     sent: BTreeMap<Option<String>, Tips>,
     /// The full names of the tags that the pushed names may stand for.
     possible_tags: BTreeSet<String>,
+    pushes_submodules: bool,
 }
 
 /// Git's settings, with those of the command's own `-c` on top.
@@ -66,6 +69,16 @@ impl Pushes {
             return Ok(());
         }
         let settings = Settings::of(git, command)?;
+        if command.matches("git subtree") {
+            let remote = command.operand(2).and_then(|remote| settings.tracking_name(&remote.text));
+            self.sent.entry(remote.map(str::to_owned)).or_default().extend(refs.tips(git, "HEAD")?);
+            return Ok(());
+        }
+        let recursion = command.value("--recurse-submodules").map(|word| word.text.as_str());
+        let implied = settings.is_on("submodule.recurse").then_some("on-demand");
+        let recursion = recursion.or(settings.last("push.recurseSubmodules")).or(implied);
+        self.pushes_submodules |=
+            matches!(recursion, Some("on-demand" | "only")) && !command.has_flag("--no-recurse-submodules");
         let defaults =
             [format!("branch.{branch}.pushRemote"), "remote.pushDefault".into(), format!("branch.{branch}.remote")];
         let given = command.operand(1).or(command.value("--repo")).filter(|word| word.known);
@@ -130,10 +143,13 @@ impl Pushes {
             };
             let mut histories = resolved(git, tips, |tip| matches!(tip, Tip::History(_)))?;
             let picked = resolved(git, tips, |tip| matches!(tip, Tip::Picked(_)))?;
+            let cloned =
+                remote.as_ref().map(|remote| cloned::commits_from(git, remote)).transpose()?.unwrap_or_default();
             let is_vague = tips.contains(&Tip::Unknown);
             histories.extend(is_vague.then(|| git.head()).transpose()?.flatten());
             let (mut certain, mut possible) = (Vec::new(), Vec::new());
             if !histories.is_empty() {
+                histories.extend(cloned.iter().map(|commit| format!("^{commit}")));
                 certain = lacking("--do-walk", histories, &known)?;
             }
             for revision in picked {
@@ -145,7 +161,7 @@ impl Pushes {
             for (mut commits, is_certain) in [(certain, true), (possible, false)] {
                 if commits.len() > MAX_COMMITS {
                     commits.truncate(MAX_COMMITS);
-                    found.note_gap(format!("there are more than {MAX_COMMITS} commits to push"));
+                    found.note_gap(format!("all but the last {MAX_COMMITS} commits are left out"));
                 }
                 commits.retain(|commit| seen.insert(commit.clone()));
                 if commits.is_empty() {
@@ -158,6 +174,27 @@ impl Pushes {
                     found.add(Part { is_certain, ..part });
                 }
             }
+        }
+        if self.pushes_submodules { Self::collect_submodules(git, public_remotes, found) } else { Ok(()) }
+    }
+
+    /// The commits of each submodule that its own remote lacks.
+    fn collect_submodules(git: &Git, public_remotes: &[String], found: &mut Outgoing) -> Result<()> {
+        for entry in git.items(&["ls-files", "-z", "--stage", "--cached"])? {
+            let Some((_, path)) = entry.strip_prefix("160000 ").and_then(|entry| entry.split_once('\t')) else {
+                continue;
+            };
+            let root = paths::join(&git.repo.root, path);
+            let Some(repo) = Repo::find(&root).filter(|repo| repo.root == root) else { continue };
+            let sent = [(Some("origin".to_owned()), [Tip::History("HEAD".to_owned())].into())].into();
+            let first = found.parts.len();
+            Self { sent, pushes_submodules: true, ..Self::default() }.collect(
+                &git.beside(repo),
+                public_remotes,
+                found,
+            )?;
+            let files = found.parts[first..].iter_mut().filter(|part| part.kind != Kind::Text);
+            files.for_each(|part| part.name = format!("{path}/{}", part.name));
         }
         Ok(())
     }

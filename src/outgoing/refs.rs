@@ -23,6 +23,8 @@ pub type Tips = BTreeSet<Tip>;
 pub struct Refs {
     /// The branch switched to, or `HEAD` once detached.
     current: Option<String>,
+    /// The branch that the line has left.
+    previous: Option<String>,
     /// The refs that are created or moved, by full name.
     pub changed: BTreeMap<String, Tips>,
     /// Remotes that are pointed elsewhere, so that their tracking refs say nothing.
@@ -35,6 +37,7 @@ impl Refs {
         let operand = |index| command.operand(index).map(|word| word.text.as_str());
         let start = |refs: &Self, index| refs.tips(git, operand(index).unwrap_or("HEAD"));
         let created = command.value("-b|-B|--create|--force-create|--orphan");
+        let left = command.matches("git checkout|switch").then(|| self.branch(git)).transpose()?;
         match (operand(0).unwrap_or_default(), operand(1)) {
             ("checkout" | "switch", _) if created.is_some() => {
                 let tips = if command.has_flag("--orphan") { Tips::new() } else { start(self, 1)? };
@@ -42,7 +45,7 @@ impl Refs {
             }
             ("checkout", Some(_)) if names_paths(git, command)? => {}
             ("checkout" | "switch", Some(name)) => {
-                let tips = self.tips(git, if name == "-" { "@{-1}" } else { name })?;
+                let tips = self.tips(git, name)?;
                 self.switch_to(if name == "-" || command.has_flag("--detach") { "HEAD" } else { name }, tips);
             }
             ("branch", Some(first)) if command.flags.iter().any(copies_or_moves) => {
@@ -65,7 +68,7 @@ impl Refs {
                 for word in command.operands().skip(1).chain(command.values("--onto")) {
                     let is_picked = kind == "cherry-pick" && word.known;
                     tips.extend(if is_picked {
-                        [Tip::Picked(word.text.clone())].into()
+                        [Tip::Picked(if word.text == "-" { "@{-1}".to_owned() } else { word.text.clone() })].into()
                     } else {
                         self.tips(git, &word.text)?
                     });
@@ -74,6 +77,9 @@ impl Refs {
             }
             ("remote", Some("set-url")) => self.moved_remotes.extend(operand(2).map(str::to_owned)),
             _ => {}
+        }
+        if left.is_some() && left != Some(self.branch(git)?) {
+            self.previous = left;
         }
         Ok(())
     }
@@ -90,6 +96,8 @@ impl Refs {
 
     /// What `revision` holds by now.
     pub fn tips(&self, git: &Git, revision: &str) -> Result<Tips> {
+        // `-` is the branch before this one.
+        let revision = if revision == "-" { self.previous.as_deref().unwrap_or("@{-1}") } else { revision };
         let is_head = matches!(revision, "HEAD" | "@");
         let name = self.current.as_deref().filter(|_| is_head).unwrap_or(revision);
         let changed =

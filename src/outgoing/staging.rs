@@ -4,7 +4,8 @@ use super::checkout::Checkout;
 use super::content::{Kind, Outgoing, Part};
 use super::edits::{self, Edit, Edits};
 use super::pathspec::{Listing, Pathspecs};
-use super::{is_commit, moves, patch};
+use super::verbs::is_commit;
+use super::{moves, patch};
 use crate::base::paths;
 use crate::env::git::{Git, Result};
 use crate::shell::{Command, Word};
@@ -210,6 +211,11 @@ impl Staging {
             let is_taken = |path: &str| !restaged.contains(path);
             changes(git, &bases, &["--cached"], &[], &is_taken, found)?.into_iter().for_each(|part| found.add(part));
         }
+        let pointers = lfs_files(git, entries.iter().map(|(path, _)| path.as_str()))?;
+        pointers.iter().for_each(|path| found.add(Part::new(Kind::Changed, path, String::new())));
+        let entries = Vec::from_iter(
+            entries.iter().filter(|(path, entry)| !pointers.contains(path) || entry.source == Source::Removed),
+        );
         let is_compared = |entry: &Entry| matches!(entry.source, Source::Worktree | Source::WorktreeUnlessNew);
         let mut compared: BTreeMap<&str, &Entry> = BTreeMap::new();
         for (path, entry) in entries.iter().filter(|(_, entry)| is_compared(entry)) {
@@ -226,7 +232,7 @@ impl Staging {
                     skipped.insert(part.name);
                     continue;
                 } else if entry.edit.as_ref().is_some_and(|edit| edit.replaces) {
-                    part.set_text(String::new());
+                    part.fill(Default::default());
                 }
                 found.add(Part { is_certain: entry.is_certain, ..part });
             }
@@ -240,7 +246,7 @@ impl Staging {
         let deleted: Vec<String> = deleted.map(|part| part.name.clone()).collect();
         moves::discount(git, &bases[0], &deleted, &mut found.parts[first_uncompared..])?;
         let paths = BTreeSet::from_iter(found.parts[first..].iter().map(|part| part.name.clone()));
-        found.committed_paths = (found.room() > 0).then(|| paths.into_iter().collect());
+        found.committed_paths = Some(paths.into_iter().collect());
         Ok(())
     }
 
@@ -254,6 +260,19 @@ impl Staging {
         let merges_published = git.repo.is_merging() && git.bytes(&unpublished)?.is_empty();
         Ok([head].into_iter().chain(merges_published.then(|| "MERGE_HEAD".to_owned())).collect())
     }
+}
+
+/// Those of the `paths` for which Git LFS has a pointer committed. An attribute alone does not make it so.
+fn lfs_files<'a>(git: &Git, paths: impl Iterator<Item = &'a str>) -> Result<BTreeSet<String>> {
+    let input: String = paths.flat_map(|path| [path, "\0"]).collect();
+    if input.is_empty()
+        || !git.config()?.iter().any(|(key, value)| key.starts_with("filter.lfs.") && value.contains("git-lfs"))
+    {
+        return Ok(BTreeSet::new());
+    }
+    let answer = git.answer(&["check-attr", "-z", "--stdin", "filter"], input.as_bytes())?;
+    let fields = Vec::from_iter(answer.split(|byte| *byte == 0).map(String::from_utf8_lossy));
+    Ok(fields.as_chunks().0.iter().filter(|[_, _, value]| value == "lfs").map(|[path, ..]| path.to_string()).collect())
 }
 
 /// The files and lines of the index or the worktree that none of the `bases` has.
@@ -304,8 +323,12 @@ fn add_uncompared(root: &str, path: &str, entry: &Entry, found: &mut Outgoing) {
     }
     if kind == Kind::Added && edit.is_none_or(|edit| !edit.replaces) {
         // Git records where a link leads, not what is there.
-        let text = fs::read_link(&file).map_or_else(|_| found.read(&file), |link| link.to_string_lossy().into_owned());
-        found.add(part(text).numbered());
+        let mut whole = part(String::new()).numbered();
+        match fs::read_link(&file) {
+            Ok(link) => whole.set_text(link.to_string_lossy().into_owned()),
+            Err(_) => found.read_into(&mut whole, &file, found.room()),
+        }
+        found.add(whole);
     }
     if let Some(edit) = edit {
         let written = part(edit.added(found));

@@ -104,7 +104,7 @@ impl<'a> Git<'a> {
     pub fn config(&self) -> Result<&[(String, String)]> {
         if self.config.get().is_none() {
             let listing =
-                self.output(&["config", "-z", "--get-regexp", r"^(filter|push|remote|branch)\."], &[], true)?;
+                self.output(&["config", "-z", "--get-regexp", r"^(filter|push|remote|branch|submodule)\."], &[], true)?;
             // A name that cannot be spelt cannot be switched off.
             let listing = String::from_utf8(listing.unwrap_or_default()).map_err(|_| "git's config is not UTF-8")?;
             let entries = listing.split_terminator('\0').map(|entry| entry.split_once('\n').unwrap_or((entry, "true")));

@@ -83,7 +83,7 @@ fn removed_moved_and_binary_content_is_silent() {
 fn env_files_are_denied_and_their_templates_are_not() {
     let test = Test::published(SECRET_SCAN);
     test.sh("mkdir -p web venv/.env; for f in .env web/.env.local .env.example .env.local.sample venv/.env/a.py; do
-        echo A=1 > $f; done");
+        echo DB_PASSWORD=otterpond > $f; done");
     test.judge("git add web && git commit").denied("env-file in web/.env.local (");
     test.expect(
         "deny git add .env && git commit

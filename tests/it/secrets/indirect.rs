@@ -67,7 +67,7 @@ fn copied_folders_and_joined_files_are_scanned() {
 #[test]
 fn a_moved_file_is_not_new_however_it_is_moved() {
     let test = Test::published(SECRET_SCAN);
-    test.sh("mkdir web lib; seq 40 > web/a; echo TOKEN >> web/a; echo A=1 > web/.env.test; echo B=2 > settings; save
+    test.sh("mkdir web lib; seq 40 > web/a; echo TOKEN >> web/a; echo A=1 > web/.env.test; echo DB_PASSWORD=otterpond > settings; save
         git push -q");
     test.expect(
         "none git mv web app && git commit -m x

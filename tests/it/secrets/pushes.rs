@@ -121,20 +121,10 @@ fn a_merge_adds_only_what_neither_parent_has() {
 }
 
 #[test]
-fn more_than_500_commits_or_16_mib_asks() {
+fn a_large_binary_file_is_skipped() {
     let test = Test::published(SECRET_SCAN);
-    let commit = "commit refs/heads/long\ncommitter Dev <dev@example.com> 0 +0000\ndata 1\nx\n";
-    test.output(test.command("git").args(["fast-import", "--quiet"]), commit.repeat(501).as_bytes()).success();
-    test.judge("git push origin long~1:long").silent();
-    test.judge("git push origin long").asked("there are more than 500 commits");
-
     test.write("big.bin", vec![0; 17 << 20]);
     test.expect("none git add . && git commit");
-    test.write("big.txt", format!("{}\n", " ".repeat(1023)).repeat(17 << 10));
-    test.judge("git add . && git commit").asked("more than 16 MiB");
-    test.sh("git add .");
-    test.judge("git commit").asked("more than 16 MiB");
-    test.judge("git commit -m TOKEN").denied("github-token");
-    test.sh("git rm -q --cached big.txt; git commit -qm binary");
+    test.sh("save");
     test.judge("git push").silent();
 }
