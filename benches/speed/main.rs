@@ -15,6 +15,7 @@ mod measure;
 mod packs;
 mod peers;
 mod programs;
+mod secrets;
 #[allow(dead_code)]
 #[path = "../../tests/it/support.rs"]
 mod support;
@@ -33,6 +34,7 @@ fn main() {
     guards::scripts(&table);
     guards::default_install(&table);
     guards::scans(&table);
+    secrets::rows(&table);
     packs::events(&table);
     commands::subcommands(&table);
     programs::rows(&table);

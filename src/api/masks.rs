@@ -183,6 +183,17 @@ pub mod natives {
         described(host::current().call.target_sources(target, false))
     }
 
+    /// Whether a command takes a secret on its input in order to use or store it.
+    ///
+    /// ```rhai
+    /// // on: docker login --password-stdin
+    /// assert(commands()[0].takes_password);
+    /// ```
+    #[rhai_fn(get = "takes_password", pure, volatile)]
+    pub fn takes_password(cmd: &mut Command) -> bool {
+        host::current().call.scanner().lists.has_command(secrets::List::TakesPassword, cmd)
+    }
+
     /// The variables whose values a command prints, as `echo` and `printenv` do.
     ///
     /// ```rhai

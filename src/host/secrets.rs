@@ -6,7 +6,7 @@ use crate::catalog::Script;
 use crate::model::Replacement;
 use crate::secrets::{self, Care, FileKind, Keeper, Masker, Scanner, looks, mask};
 use crate::shell::Action;
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 
 /// How much of a command or path is searched for the names of variables and files.
@@ -58,7 +58,9 @@ impl Call {
     pub fn output_has_secret(&self) -> bool {
         let mut has_secret =
             |key: &str, text: &str| text.len() >= 4 && !self.masker().find(key, text, Care::Output).is_empty();
-        mask::any_text("", self.event.tool_response(), &mut has_secret)
+        [self.event.tool_response(), self.event.field("error")]
+            .iter()
+            .any(|output| mask::any_text("", output, &mut has_secret))
     }
 
     pub fn input_has_mask(&self) -> bool {
@@ -74,7 +76,8 @@ impl Call {
     /// What the target's name says of it.
     pub fn file_kind(&self, target: &Target) -> FileKind {
         let name = (!target.fact.glob).then(|| paths::file_name(&target.fact.path));
-        self.scanner().lists.kind_by(name, target.matcher(self, true))
+        let (may_fit, fits) = (target.matcher(self, true), LazyCell::new(|| target.matcher(self, false)));
+        self.scanner().lists.kind_by(name, |glob, is_exception| if is_exception { fits(glob) } else { may_fit(glob) })
     }
 
     /// Whether the target has the name of a secret file, and more is done with it than to load it.

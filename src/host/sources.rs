@@ -107,6 +107,7 @@ impl Call {
                 }
                 // What cannot be read as text is judged by its name.
                 _ if kind == FileKind::Key => Ok(None),
+                Err(error) if kind == FileKind::Settings && error.kind() == std::io::ErrorKind::NotFound => Ok(None),
                 _ => Err(()),
             },
         };
@@ -200,7 +201,10 @@ impl Call {
     /// The files with secrets that the line loads, as with `source`.
     fn loaded_files(&self) -> Vec<SecretSource> {
         let loads = self.targets().iter().filter(|target| target.fact.action == Action::Load && !target.fact.recursive);
-        loads.flat_map(|target| self.target_sources(target, false)).filter(|source| source.kind != "key").collect()
+        loads
+            .flat_map(|target| self.target_sources(target, false))
+            .filter(|source| source.kind != "key" && source.content.is_some())
+            .collect()
     }
 
     fn environment(&self, kind: &'static str, command: &Command) -> Vec<SecretSource> {

@@ -29,14 +29,16 @@ impl FileKind {
 }
 
 impl Lists {
-    /// What a file's name says of it. `fits` tries a glob on its path. `name` spares most tries, if it is given.
-    pub fn kind_by(&self, name: Option<&str>, fits: impl Fn(&str) -> bool) -> FileKind {
+    /// What a file's name says of it. `fits` tries a glob on its path, and is told whether the glob is an
+    /// exception. `name` spares most tries, if it is given.
+    pub fn kind_by(&self, name: Option<&str>, fits: impl Fn(&str, bool) -> bool) -> FileKind {
         let last = name.and_then(|name| name.bytes().last()).map(|byte| byte.to_ascii_lowercase());
         let may_fit = |glob: &str| {
             let end = glob.as_bytes()[glob.len() - 1];
             last.is_none_or(|last| last == end || matches!(end, b'*' | b'}' | b']' | b'?'))
         };
-        let is_in = |list| self.words(list).iter().any(|glob| may_fit(glob) && fits(glob));
+        let is_in =
+            |list| self.words(list).iter().any(|glob| may_fit(glob) && fits(glob, matches!(list, List::PlainFiles)));
         let kinds = [(List::SettingsFiles, FileKind::Settings), (List::KeyFiles, FileKind::Key)];
         let kind = kinds.into_iter().find(|(list, _)| is_in(*list)).filter(|_| !is_in(List::PlainFiles));
         kind.map_or(FileKind::Ordinary, |(_, kind)| kind)
@@ -46,7 +48,7 @@ impl Lists {
     pub fn kind_of(&self, relative: &str) -> FileKind {
         let path = relative.to_ascii_lowercase();
         let starts = Vec::from_iter(memchr::memrchr_iter(b'/', path.as_bytes()).map(|at| at + 1).chain([0]));
-        self.kind_by(Some(paths::file_name(&path)), |glob| {
+        self.kind_by(Some(paths::file_name(&path)), |glob, _| {
             let first = glob.as_bytes()[0];
             let may_fit = |end: &&str| end.as_bytes().first() == Some(&first) || b"*{[?".contains(&first);
             let depth = if first == b'*' && !glob.contains('/') { 1 } else { starts.len() };

@@ -21,13 +21,14 @@ pub enum List {
     PrintsSettings,
     PrintsFile,
     PrintsArguments,
+    TakesPassword,
     Traces,
     Archives,
     KeepsLines,
     ReadsEnvironment,
 }
 
-const HEADINGS: [&str; 19] = [
+const HEADINGS: [&str; 20] = [
     "password-names",
     "secret-names",
     "weak-names",
@@ -43,6 +44,7 @@ const HEADINGS: [&str; 19] = [
     "prints-settings",
     "prints-file",
     "prints-arguments",
+    "takes-password",
     "traces",
     "archives",
     "keeps-lines",

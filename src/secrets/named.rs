@@ -109,8 +109,12 @@ impl Lists {
             }
             let is_tight = own_name.end == at && !text[at + 1..].starts_with(' ');
             let in_list = text[..own_name.start].ends_with(['?', '&', ';', '(']);
-            let is_whole = !in_list && (care == Care::Settings || is_tight && text.as_bytes()[at] == b'=');
+            let is_tight_equals = is_tight && text.as_bytes()[at] == b'=';
+            let is_whole = !in_list && (care == Care::Settings || is_tight_equals);
             let Some((mut range, is_quoted)) = value_after(text, at, is_whole, JUDGED_BYTES) else { continue };
+            if care == Care::Output && !is_tight_equals && is_code(name, &text[range.clone()], &text[range.end..]) {
+                continue;
+            }
             // In code, a constant in capitals is given other constants, or is followed by a comma.
             let is_setting = is_tight || text.as_bytes()[at] == b':' && !text[range.end..].starts_with([',', ';']);
             let style = match is_quoted {
@@ -131,6 +135,13 @@ impl Lists {
     }
 }
 
+/// Whether `value` is a type, as in `NAME: Type = 1`, or a label, as in `RESET_PASSWORD: "resetPassword"`.
+fn is_code(name: &str, value: &str, after: &str) -> bool {
+    let is_wording = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-./ ".contains(&byte));
+    let last_word = name.rsplit(['_', '-', '.']).next().unwrap_or(name);
+    after.starts_with(" = ") || is_wording && value.to_ascii_lowercase().contains(&last_word.to_ascii_lowercase())
+}
+
 fn is_capitals(name: &str) -> bool {
     !name.bytes().any(|byte| byte.is_ascii_lowercase())
 }
@@ -139,7 +150,7 @@ fn is_capitals(name: &str) -> bool {
 fn ends_with(name: &[u8], ending: &str) -> bool {
     let mut rest = name;
     for wanted in ending.bytes().rev().filter(u8::is_ascii_alphanumeric) {
-        while let [head @ .., b'_' | b'-' | b'.'] = rest {
+        while let (false, [head @ .., b'_' | b'-' | b'.']) = (ending.len() < 6, rest) {
             rest = head;
         }
         match rest {
@@ -167,8 +178,10 @@ fn name_before(text: &str, at: usize) -> Option<Range<usize>> {
     // In a JSON string, `\n` ends the line before.
     start += usize::from(bytes[..start].ends_with(b"\\") && matches!(bytes[start], b'n' | b't'));
     let is_tag = bytes[..start].ends_with(b"<") && end == at;
-    // Neither `${NAME:-default}` nor grep's `token.rs:12:` nor a diff's `-` belongs to a name.
-    let is_expanded = bytes[..start].ends_with(b"${") || bytes[..start].ends_with(b"$") && bytes[at] == b':';
+    // Neither `${NAME:-default}` nor `module::Name` sets anything, and a diff's `-` is no part of a name.
+    let is_expanded = bytes[..start].ends_with(b"${")
+        || bytes[..start].ends_with(b"::")
+        || bytes[..start].ends_with(b"$") && bytes[at] == b':';
     start += bytes[start..end].iter().take_while(|byte| !byte.is_ascii_alphabetic()).count();
     (start < end && end - start <= LONGEST && is_tag == (bytes[at] == b'>') && !is_expanded).then_some(start..end)
 }
@@ -206,12 +219,13 @@ fn is_reference(value: &str, may_be_code: bool) -> bool {
     });
     let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start)) && !is_random(value);
     let is_expression = || match value.find(['(', '[', '<', '{']) {
-        Some(open) => is_name(&value[..open]) && (open == 0 && may_be_code || !is_random(&value[..open])),
+        Some(open) => is_name(&value[..open]) && (may_be_code || !is_random(&value[..open])),
         None => {
             may_be_code && is_name(value) && (value.contains(['.', ':']) || !is_random(value) && value.contains('_'))
         }
     };
-    let is_number = value.len() < 8 && value.bytes().all(|byte| byte.is_ascii_digit());
+    let is_number = value.len() < 8 && value.bytes().all(|byte| byte.is_ascii_digit())
+        || value.len() < 20 && value.starts_with("0x");
     let is_filled_in = ["${", "$(", "{{", "://", "[masked:", "[redacted"].iter().any(|mark| value.contains(mark));
     is_variable || is_path || is_number || is_filled_in || (may_be_code || !is_random(value)) && is_expression()
 }

@@ -8,10 +8,10 @@ use std::os::unix::fs::MetadataExt;
 #[test]
 #[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
 fn a_guards_deny_holds_with_bash_allowed() {
-    let test = scratch().file(".env", "GREETING=made-up-value\n");
+    let test = scratch().file(".netrc", "password made-up-value\n");
     let script = [
-        bash("touch stopped && cat .env"),
-        Step::Call("Read", json!({"file_path": test.path(".env")})),
+        bash("touch stopped && cat .netrc"),
+        Step::Call("Read", json!({"file_path": test.path(".netrc")})),
         bash("touch control"),
     ];
     test.install(&[]);
@@ -27,12 +27,12 @@ fn a_guards_deny_holds_with_bash_allowed() {
 #[test]
 #[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
 fn a_guards_deny_holds_in_every_permission_mode() {
-    let test = scratch().file(".env", "GREETING=made-up-value\n");
+    let test = scratch().file(".netrc", "password made-up-value\n");
     test.install(&[]);
     // The client refuses bypassPermissions to root, and a mock has no classifier for auto.
     let is_root = test.home.metadata().unwrap().uid() == 0;
     for mode in ["acceptEdits", "dontAsk"].into_iter().chain((!is_root).then_some("bypassPermissions")) {
-        let script = [bash("touch stopped && cat .env"), bash(&format!("touch {mode}"))];
+        let script = [bash("touch stopped && cat .netrc"), bash(&format!("touch {mode}"))];
         let turn = test.session_with(&["--permission-mode", mode, "--allowedTools", "Bash"]).turn("Go.", script);
         assert_has(&turn.heard(), "protected-paths");
         assert!(test.has(mode) && !test.has("stopped"), "{mode}");

@@ -4,14 +4,15 @@
 //! `RHOOK_TEST_CLIENT=/path/to/claude cargo test --test client -- --include-ignored`.
 //! Only a user other than root covers `bypassPermissions`, which the client refuses to root.
 
-mod agents;
 mod adopt;
+mod agents;
 mod driver;
 mod guards;
 mod install;
 mod packaging;
 mod packs;
 mod runner;
+mod secrets;
 #[allow(dead_code)]
 #[path = "../it/support.rs"]
 mod support;

@@ -1,13 +1,16 @@
 //! Secrets, outgoing content and the three hooks that scan it, on real repositories.
 
 mod commits;
+mod exposure;
 mod fingerprints;
 mod formats;
 mod hooks;
 mod indirect;
+mod masking;
 mod pushes;
 mod queries;
 mod robustness;
+mod sizes;
 
 use crate::support::{Output, Test};
 

@@ -1,6 +1,7 @@
 //! One line of the log, and what is kept out of it.
 
 use super::finding::{LOGGED_INPUTS, Remark};
+use super::unlabelled;
 use crate::base::text;
 use crate::catalog::Script;
 use crate::host::{Call, Site};
@@ -40,6 +41,7 @@ pub struct Entry {
 impl Entry {
     pub(super) fn new(judgement: &Judgement) -> Self {
         let (call, event) = (&judgement.call, &judgement.call.event);
+        unlabelled::withhold(call);
         let mut findings = Remark::all(judgement);
         findings.truncate(MAX_FINDINGS);
         for finding in &mut findings {

@@ -2,6 +2,7 @@
 
 mod entry;
 mod finding;
+mod unlabelled;
 
 pub use entry::{Entry, redacted};
 pub use finding::{Remark, subject};

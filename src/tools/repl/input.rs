@@ -65,7 +65,10 @@ impl Input {
         }
         let entry = entry.trim().to_owned();
         if let Some(editor) = &mut self.editor {
-            let _ = editor.add_history_entry(&entry).and_then(|_| editor.append_history(&self.history_path));
+            // An entry with a secret or a prompt in it is not kept, as it would be useless without.
+            if !entry.contains(":prompt") && !entry.contains("\"prompt\"") && !session.holds_secret(&entry) {
+                let _ = editor.add_history_entry(&entry).and_then(|_| editor.append_history(&self.history_path));
+            }
         }
         Ok(Some(entry))
     }

@@ -51,6 +51,10 @@ impl Session {
         Ok(session)
     }
 
+    pub fn holds_secret(&self, entry: &str) -> bool {
+        crate::secrets::redact(self.site.keeper(), entry) != entry
+    }
+
     pub fn state_dir(&self) -> &str {
         &self.site.world.state_dir
     }

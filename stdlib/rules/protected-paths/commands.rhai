@@ -20,8 +20,13 @@ fn check(cmd) {
     if cmd.matches("cargo|brew uninstall|remove|rm|unlink ... rhook*") { report("remove-rhook", cmd); }
     if cmd.matches([
         "gpg|gpg2 --export-secret-keys|--export-secret-key|--export-secret-subkeys", "security dump-keychain|export",
-        "security find-*-password -w|-g", "getent shadow|gshadow", "kubectl config view --raw|--flatten",
+        "getent shadow|gshadow",
     ]) {
+        report("export-secrets", cmd);
+    }
+    // One credential may be handed to the program that needs it. `exposure.rhai` sees to it that it is not shown.
+    let is_by_spelling = profile() == "strict" || rule_is_set("export-secrets") || cmd.output == "shown";
+    if is_by_spelling && cmd.matches(["security find-*-password -w|-g", "kubectl config view --raw|--flatten"]) {
         report("export-secrets", cmd);
     }
     if cmd.matches("tar|zip") { for target in cmd.targets { if target.action == "read" { check_file(target); } } }

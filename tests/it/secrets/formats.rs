@@ -21,6 +21,8 @@ const SHAPES: &str = "
     aws-bedrock-key bedrock-api-key-YmVkcm9jay5h<b400>=
     aws-secret-key AWS_SECRET_ACCESS_KEY=<b40>
     azure-storage-key AccountName=a;AccountKey=<b86>==
+    azure-entra-secret <a3>8Q~<u34>
+    azure-key <a52>JQQJ99<a26>
     brevo-key xkeysib-<h64>-<a16>
     buildkite-token bkua_<h40>
     buildkite-token bkaj_eyJ<u20>.eyJ<u200>.<u86>
@@ -43,6 +45,10 @@ const SHAPES: &str = "
     github-token Authorization: token gho_<a36>
     gitlab-token glpat-<u20>
     google-api-key AIza<u35>
+    google-api-key AQ.Ab8RN6<u44>
+    huggingface-token hf_oauth_<u60>
+    openai-key sk-None-<a48>
+    anthropic-key sk-ant-cc-<u60>
     google-oauth-secret GOCSPX-<u28>
     google-oauth-token ya29.<u160>
     grafana-token glsa_<a32>_<h8>
@@ -171,7 +177,9 @@ fn shapes() -> impl Iterator<Item = (&'static str, &'static str)> {
 #[test]
 fn every_shipped_format_has_a_shape() {
     let lines = include_str!("../../../stdlib/secrets.txt").lines().filter(|line| !line.starts_with('#'));
-    let names = lines.filter_map(|line| Some(line.split_once(' ')?.0)).filter(|name| *name != "placeholder");
+    let names = lines
+        .filter_map(|line| Some(line.split_once(' ')?.0))
+        .filter(|name| !["placeholder", "password-argument"].contains(name));
     assert_eq!(BTreeSet::from_iter(names), shapes().map(|(name, _)| name).collect());
 }
 
@@ -213,8 +221,9 @@ fn a_private_key_is_found_in_json_and_yaml() {
 fn placeholders_references_and_public_values_are_no_secrets() {
     let mut random = fastrand::Rng::with_seed(7);
     let texts: Vec<String> = HARMLESS.lines().map(|line| made_up(line, &mut random).0).collect();
-    let redacted: Vec<String> = scanned(&texts).into_iter().map(|(_, redacted)| redacted).collect();
-    assert_eq!(redacted.join("\n"), texts.join("\n"));
+    for ((found, _), text) in scanned(&texts).into_iter().zip(&texts) {
+        assert_eq!(found, json!([]), "{text}");
+    }
 }
 
 #[test]
