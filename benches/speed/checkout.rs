@@ -68,9 +68,11 @@ pub fn unreadable_programs(test: &Test) -> Vec<Input> {
     commands.iter().flat_map(|command| one(test, command, "none")).collect()
 }
 
+type Inputs = fn(&Test) -> Vec<Input>;
+
 pub fn rows(table: &Table) {
     for (files, name) in [(5_000, "5,000 files"), (50_000, "50,000 files")] {
-        let rows: [(&str, &str, fn(&Test) -> Vec<Input>); 6] = [
+        let rows: [(&str, &str, Inputs); 6] = [
             ("a call", "1.7", |test| calls(test, "")),
             ("a shell command", "2", shell_commands),
             ("a disaster, logged", "2.4", disasters),

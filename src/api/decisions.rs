@@ -146,14 +146,18 @@ pub mod natives {
 
     /// Changes the tool's input: these keys are replaced, or with `()` removed, and the rest stay.
     /// The other hooks then judge the new input. On PermissionRequest it needs an `allow`.
+    /// A Monitor call, which hooks on `Bash` see too, does not take the keys that only Bash has.
     ///
     /// ```rhai
     /// update_input(#{ command: command() + " --color=never" });
     /// ```
     #[rhai_fn(return_raw)]
-    pub fn update_input(context: NativeCallContext, changes: Map) -> Fallible<()> {
+    pub fn update_input(context: NativeCallContext, mut changes: Map) -> Fallible<()> {
         ensure_carried(&context, Channel::Input)?;
         let run = host::current();
+        if run.call.event.tool_name() == "Monitor" {
+            changes.retain(|key, _| !matches!(key.as_str(), "run_in_background" | "timeout"));
+        }
         let input =
             merged(run.outcome.borrow().latest(Channel::Input).unwrap_or(run.call.event.tool_input()), changes)?;
         run.call

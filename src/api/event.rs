@@ -98,7 +98,9 @@ pub mod natives {
         host::current().call.event.tool_name().into()
     }
 
-    /// The tool's arguments, or an empty map.
+    /// The tool's arguments, or an empty map. Bash has `command`, and may have `description`, `timeout` and
+    /// `run_in_background`. Read has `file_path`; Write adds `content`, and Edit `old_string`, `new_string` and
+    /// `replace_all`. Grep and Glob have `pattern` and `path`; WebFetch `url`; Agent `subagent_type` and `prompt`.
     ///
     /// ```rhai
     /// // on: :tool mcp__notes__add {"title": "Plan"}

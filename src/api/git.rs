@@ -10,7 +10,10 @@ use std::time::Instant;
 
 fn repo_at(dir: &str) -> Option<Repo> {
     let call = &host::current().call;
-    call.site.world.repo_at(&call.resolve(dir))
+    let world = &call.site.world;
+    // A check before Stop must not pass only because the agent's last `cd` left the project.
+    let project = || world.launch_repo().filter(|_| dir == "." && !call.event.kind.is_about_a_tool()).cloned();
+    world.repo_at(&call.resolve(dir)).or_else(project)
 }
 
 /// When git is ended. It leaves the script time to say so.
@@ -27,6 +30,7 @@ fn query<T: Default>(dir: &str, question: impl FnOnce(&Git) -> git::Result<T>) -
 
 /// Read-only questions about the repository around `cwd()` or `dir`. Outside git the answer is `()`,
 /// `[]` or `false`. If git fails, that is an error. Paths are relative to the top of the worktree.
+/// On an event that is about no tool call, such as Stop, the project stands in for a `cwd()` outside git.
 #[export_module(manifest)]
 pub mod natives {
     /// The top of the worktree.

@@ -102,6 +102,7 @@ pub mod natives {
     /// ```rhai
     /// assert(path_match(project_dir() + "/web/app.ts", "*.ts"));
     /// assert(path_match(project_dir() + "/web/app.ts", ["docs/**", "web/*"]));
+    /// assert(path_match(project_dir() + "/a.md", "./*.md") && !path_match(project_dir() + "/web/a.md", "./*.md"));
     /// assert(path_match(home_dir() + "/notes/a.md", "~/notes/**"));
     /// ```
     #[rhai_fn(return_raw)]
@@ -110,7 +111,11 @@ pub mod natives {
         any_glob(globs, |glob| match glob.strip_prefix("~/") {
             Some(glob) => paths::below(path, &world.home).map_or(Ok(false), |path| pattern::glob_match(glob, path)),
             None if glob.starts_with('/') => pattern::glob_match(glob, path),
-            None => pattern::path_match(glob, paths::below(path, world.project_dir()).unwrap_or(path)),
+            None => {
+                let path = paths::below(path, world.project_dir()).unwrap_or(path);
+                glob.strip_prefix("./")
+                    .map_or_else(|| pattern::path_match(glob, path), |glob| pattern::glob_match(glob, path))
+            }
         })
     }
 }

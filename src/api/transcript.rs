@@ -69,7 +69,9 @@ pub mod natives {
     /// `model` read for its latest answer. Without a transcript they are 0. This one reads the whole file.
     ///
     /// ```rhai
-    /// if transcript_usage().context > 150_000 { notify_user("The context is getting full."); }
+    /// // Tool events and Stop carry the size of the window.
+    /// let window = event().context_window?.context_window_size ?? 200_000;
+    /// if transcript_usage().context > window * 3 / 4 { notify_user("The context is getting full."); }
     /// ```
     pub fn transcript_usage() -> Map {
         transcript_usage_at(host::current().call.event.text("transcript_path"))

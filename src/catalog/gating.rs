@@ -47,7 +47,7 @@ impl fmt::Display for Skip {
             Self::NoEvents => write!(formatter, "it has no `on` line, so it runs only when named"),
             Self::OtherEvent => write!(formatter, "for other events"),
             Self::NothingAtStake => write!(formatter, "no work is at stake"),
-            Self::OtherPrograms => write!(formatter, "for other programs"),
+            Self::OtherPrograms => write!(formatter, "for other programs or files"),
         }
     }
 }

@@ -109,7 +109,7 @@ pub mod natives {
         target.fact.appends
     }
 
-    /// The text that a write puts there, as far as it is known; otherwise `""`.
+    /// The text that a write puts there, or `""`. A part that is not known, as after `sed -i`, reads `⋯`.
     ///
     /// ```rhai
     /// // on: echo done > status.txt
@@ -164,7 +164,8 @@ pub mod natives {
     }
 
     /// Whether the path matches a glob, or any in a list, ignoring case. A glob that starts with `/` or `~/` is
-    /// tried on the whole path, and any other on its end; inside the project only the part below the root counts.
+    /// tried on the whole path, one with `./` on the path from the project's root, and any other on its end;
+    /// inside the project only the part below the root counts.
     ///
     /// ```rhai
     /// // on: cat config/Prod.YAML

@@ -1,6 +1,7 @@
 use super::agents::{self, OtherAgents};
 use super::say;
 use super::upkeep::{kept_through, save, set_pack, update};
+use crate::agent::binary;
 use crate::agent::claude::install::{self, Adopted, FileChange, IfMissing, Plan, Scope, Settings, Switches};
 use crate::base::text;
 use crate::catalog::{Catalog, Extent, PACKS, Tier};
@@ -72,10 +73,11 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
             Settings::read(&scope.settings_path(world)).ok().and_then(|old| old.if_missing()).unwrap_or(IfMissing::Hint)
         }
     });
-    let binary = scope.command(world)?;
+    let lasting = scope.command(world)?;
     // Whoever can replace the binary can lift the policy.
-    let needs_copy = scope == Scope::Managed && !files::is_administrators(binary.as_ref());
-    let command = if needs_copy { managed_copy(world) } else { binary.clone() };
+    let needs_copy = scope == Scope::Managed
+        && !(lasting != *binary::copy_path(world) && files::is_administrators(lasting.as_ref()));
+    let command = if needs_copy { managed_copy(world) } else { lasting };
     let plan =
         Plan::install(world, scope, command.clone(), if_missing, Some(&config)).context("nothing was changed")?;
     if target.dry_run {
@@ -83,11 +85,7 @@ pub(super) fn install(world: &World, InstallArgs { target, packs, require }: Ins
         return Ok(Status::Success);
     }
     if needs_copy {
-        let copy = || -> std::io::Result<()> {
-            files::replace(&command, &fs::read(&binary)?)?;
-            files::make_executable(&command)
-        };
-        copy().with_context(|| format!("cannot write {command}; run this as an administrator"))?;
+        binary::copy_to(&command).context("run this as an administrator")?;
         say(format!("Copied rhook to {command}, where users cannot change it. Run this again after an upgrade."));
     }
     plan.apply(world)?;

@@ -31,7 +31,7 @@ fn a_failure_names_its_real_cause() {
     let failure = |code: &str| Test::with_mine(code).rhook(&["test", "mine"]).failure();
     failure("//! example: ask ls\nthrow \"broken\";").shows("expected ask, but pre:bash:mine failed: broken");
     failure("//! programs: npm\n//! example: deny ls\ndeny(\"No.\");")
-        .shows("the hook was skipped: for other programs");
+        .shows("the hook was skipped: for other programs or files");
     failure("//! example: silent ls\ncontext(\"Hello.\");").shows("expected silent, got context");
     failure("").refused("there is nothing to test");
 }

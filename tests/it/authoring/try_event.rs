@@ -45,7 +45,7 @@ fn it_says_why_each_hook_was_skipped() {
         hooks.find(|hook| hook["hook"] == format!("pre:bash:{name}")).unwrap()["why"].as_str().unwrap()
     };
     let reasons = [
-        "for other programs",
+        "for other programs or files",
         "not in the standard profile",
         "disabled in rhook.toml",
         "listed in OCTO_DISABLED_HOOKS",
