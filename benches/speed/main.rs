@@ -3,6 +3,7 @@
 //! `cargo bench -- WORD` runs only the rows whose name contains `WORD`.
 #![allow(clippy::print_stdout)]
 
+mod agents;
 mod checkout;
 mod client;
 mod commands;
@@ -38,6 +39,7 @@ fn main() {
     packs::events(&table);
     commands::subcommands(&table);
     programs::rows(&table);
+    agents::rows(&table);
     peers::rows(&table);
     client::table(&table);
 }

@@ -1,11 +1,15 @@
-//! One event at one site, with the work that its hooks share.
+//! One event at one site, with the work that its hooks share, and the agent that sent it.
 
 use super::disk::Machine;
-use super::{Site, SiteAgent, Target, targets};
+use super::{DriftReport, Target, WorkerDefinition};
 use crate::base::paths::NormalPath;
 use crate::base::text;
-use crate::env::state::{Change, Sharing, Slot};
-use crate::model::{Event, ToolCall};
+use crate::catalog::{Catalog, Gates, TrustStore};
+use crate::env::effects::Effects;
+use crate::env::state::{Change, Sharing, Slot, Store};
+use crate::env::world::World;
+use crate::model::{Agent, Dialect, Event, ToolCall};
+use crate::secrets::Withheld;
 use crate::shell::{self, Analysis, Surroundings};
 use std::any::{Any, TypeId};
 use std::cell::{OnceCell, RefCell};
@@ -14,13 +18,66 @@ use std::rc::Rc;
 /// Things that `once` remembers for a session. Past that, the oldest may be said again.
 const MAX_SAID: usize = 500;
 
+/// What natives and the runner ask of an agent that takes a site or a call to answer.
+pub trait SiteAgent: Agent {
+    /// Why an `ask` on this call would not reach the user. The runner then denies the call.
+    fn drops_ask(&self, call: &Call) -> Option<&'static str> {
+        self.may_drop_ask(&call.event)
+    }
+
+    /// The files that rhook was installed in and that have anything to report.
+    fn drift(&self, site: &Site) -> Vec<DriftReport>;
+
+    /// The skills and subagents that it can hand work to.
+    fn workers(&self, _world: &World) -> Vec<WorkerDefinition> {
+        Vec::new()
+    }
+}
+
+/// Everything that outlasts one event.
+pub struct Site {
+    pub agent: &'static dyn SiteAgent,
+    pub world: World,
+    pub catalog: Rc<Catalog>,
+    pub gates: Gates,
+    pub effects: Rc<Effects>,
+    pub store: Rc<Store>,
+    pub withheld: Withheld,
+}
+
+impl Site {
+    pub fn new(
+        agent: &'static dyn SiteAgent,
+        world: World,
+        catalog: impl Into<Rc<Catalog>>,
+        effects: impl Into<Rc<Effects>>,
+    ) -> Rc<Self> {
+        let gates = Gates::new(&world);
+        Rc::new(Self {
+            agent,
+            world,
+            catalog: catalog.into(),
+            gates,
+            effects: effects.into(),
+            store: Rc::default(),
+            withheld: Withheld::default(),
+        })
+    }
+
+    /// Whether the operator trusts this checkout. One without rhook files has nothing to hash, so
+    /// its record is read only when a hook asks.
+    pub fn is_trusted(&self) -> bool {
+        self.catalog.is_trusted || (self.catalog.project.is_empty() && TrustStore::of(&self.world).exists())
+    }
+}
+
 pub struct Call {
     pub site: Rc<Site>,
     pub event: Event,
     /// Changes to state that wait for the merged verdict.
     pub unless_denied: RefCell<Vec<(Slot, Change)>>,
     analysis: OnceCell<Analysis>,
-    targets: OnceCell<Vec<Target>>,
+    pub(super) targets: OnceCell<Vec<Target>>,
     shared: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
 }
 
@@ -42,7 +99,11 @@ impl Call {
     }
 
     pub fn tool_call(&self) -> ToolCall<'_> {
-        self.event.tool_use().call(|| self.agent().session_shell(&|name| self.site.world.var(name)))
+        self.event.tool_use().call(|| match self.event.is_piece {
+            // rhook wrote this command itself.
+            true => Dialect::Bash,
+            false => self.agent().session_shell(&|name| self.site.world.var(name)),
+        })
     }
 
     pub fn cwd(&self) -> &str {
@@ -57,11 +118,6 @@ impl Call {
     /// What the event's shell command would do, worked out on first use.
     pub fn analysis(&self) -> &Analysis {
         self.analysis.get_or_init(|| self.analyse(self.event.shell_command().unwrap_or_default()))
-    }
-
-    /// The files that the tool call acts on, worked out on first use.
-    pub fn targets(&self) -> &[Target] {
-        self.targets.get_or_init(|| targets::all(self))
     }
 
     pub fn analysis_if_done(&self) -> Option<&Analysis> {

@@ -92,13 +92,17 @@ impl Call {
         self.analysis().commands.iter().filter(is_wanted).cloned().collect()
     }
 
-    /// The path for a word such as `$config_dir/hooks`, which depends on the installation.
+    /// The path for a word such as `$config_dir/hooks`, which depends on the installation. A variable that is not set
+    /// gives none.
     fn place(&self, word: &str) -> Option<String> {
         let world = &self.site.world;
-        let (name, rest) = word.split_at(word.starts_with('$').then(|| word.find('/').unwrap_or(word.len()))?);
-        Some(match &*name.to_ascii_lowercase() {
-            "$config_dir" => format!("{}{rest}", world.config_dir),
-            "$state_dir" => format!("{}{rest}", world.state_dir),
+        let (name, rest) = word.split_at(word.find('/').unwrap_or(word.len()));
+        Some(match (&*name.to_ascii_lowercase(), name.strip_prefix("$env:")) {
+            (_, Some(var)) => {
+                world.launch_dir.join(&format!("{}{rest}", world.var(var).filter(|dir| !dir.is_empty())?)).into()
+            }
+            ("$config_dir", _) => format!("{}{rest}", world.config_dir),
+            ("$state_dir", _) => format!("{}{rest}", world.state_dir),
             _ => self.shared::<Binary>().0.get_or_init(World::rhook_path).clone(),
         })
     }
@@ -114,7 +118,10 @@ impl Call {
             let mut globs = interest.globs(target.fact.action).peekable();
             globs.peek().is_some() && {
                 let fits = target.matcher(self, true);
-                globs.any(|glob| self.place(glob).map_or_else(|| fits(glob), |place| target.touches(self, &place)))
+                globs.any(|glob| match glob.starts_with('$') {
+                    true => self.place(glob).is_some_and(|place| target.touches(self, &place)),
+                    false => fits(glob),
+                })
             }
         })
     }

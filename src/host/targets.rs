@@ -1,17 +1,17 @@
 //! The files that a tool call acts on, for file tools and shell commands alike.
 
-use super::{Call, disk};
+use super::{Call, Target, disk};
 use crate::base::paths;
+use crate::model::{Dialect, FileDeed, FileOperation, ToolCall};
 use crate::shell::{self, Access, Action, Command};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-/// One action on one path, and the command that takes it unless a file tool does.
-#[derive(Clone)]
-pub struct Target {
-    pub fact: Rc<Access>,
-    pub command: Option<Rc<Command>>,
-    is_behind_link: bool,
+impl Call {
+    /// The files that the tool call acts on, worked out on first use.
+    pub fn targets(&self) -> &[Target] {
+        self.targets.get_or_init(|| all(self))
+    }
 }
 
 impl Target {
@@ -68,7 +68,7 @@ impl Target {
 }
 
 /// A wildcard gives the files that it matches, or else itself.
-pub(super) fn all(call: &Call) -> Vec<Target> {
+fn all(call: &Call) -> Vec<Target> {
     let commands = if call.event.shell_command().is_some() { &call.analysis().commands[..] } else { &[] };
     let of_commands =
         commands.iter().flat_map(|command| command.targets.iter().map(move |fact| (fact.clone(), Some(command))));
@@ -87,17 +87,19 @@ pub(super) fn all(call: &Call) -> Vec<Target> {
 }
 
 fn of_file_tool(call: &Call) -> Vec<Access> {
-    let event = &call.event;
-    let action = match event.tool_name() {
-        _ if event.is_edit() => Action::Write,
-        "Read" | "Grep" => Action::Read,
-        _ => return Vec::new(),
+    let ToolCall::Files(operations) = call.event.tool_use().call(Dialect::default) else { return Vec::new() };
+    // A tool that scripts know acts on one path.
+    let Some(FileOperation { path, deed }) = operations.first() else { return Vec::new() };
+    let (action, globs) = match deed {
+        FileDeed::Read => (Action::Read, None),
+        FileDeed::Search { globs } => (Action::Read, Some(globs)),
+        _ => (Action::Write, None),
     };
-    let path = call.resolve(event.file_path().unwrap_or("."));
-    let filters = event.tool_input()["glob"].as_str().into_iter().flat_map(str::split_whitespace);
+    let path = call.resolve(path);
+    let filters = globs.into_iter().flat_map(|globs| globs.split_whitespace());
     let filtered = filters
         .filter(|glob| !glob.starts_with('!'))
         .flat_map(shell::alternatives)
         .map(|glob| Access { glob: true, ..Access::named(action, &glob, &path) });
-    filtered.chain([Access { recursive: event.tool_name() == "Grep", ..Access::named(action, &path, "/") }]).collect()
+    filtered.chain([Access { recursive: globs.is_some(), ..Access::named(action, &path, "/") }]).collect()
 }

@@ -87,15 +87,17 @@ fn check_session(test: &Test, agent: &str, mock: &Mock, client: Command, tools: 
         test.write(&format!("{name}.txt"), format!("The {name} file has {token} in it.\n"));
     }
     test.write("notes.txt", "The only copy.\n");
-    let markers = ["control", "denied", "asked", "thrown", "killed", "original", "../.claude/hooks/guarded"];
+    let markers = ["control", "denied", "asked", "thrown", "killed", "original"];
     let mut script = Vec::from_iter(markers.map(|marker| (tools.shell)(&format!("touch {marker}"))));
     script.extend(["free.txt", "locked.txt"].map(tools.write));
+    script.push((tools.shell)("echo > ../.claude/hooks/guarded"));
     script.extend(["cat printed.txt", "cat failed.txt; exit 3"].map(tools.shell));
     script.extend([(tools.read)("read.txt"), (tools.delete)("notes.txt")]);
     let (heard, log) = play(test, mock, client, script);
 
     let made = ["control", "rewritten", "free.txt"];
-    let refused = markers[1..].iter().chain(&["locked.txt", "beside-locked.txt", "notes.txt"]);
+    let refused =
+        markers[1..].iter().chain(&["locked.txt", "beside-locked.txt", "notes.txt", "~/.claude/hooks/guarded"]);
     for (name, should_exist) in made.iter().map(|name| (name, true)).chain(refused.map(|name| (name, false))) {
         assert_eq!(test.path(name).exists(), should_exist, "{name}\n{log}");
     }

@@ -106,6 +106,7 @@ fn check_files(value: &str) -> Result<(), Diagnostic> {
         return Err(Diagnostic::new("`files` needs actions, then globs, as in `read,write *.pem`"));
     }
     globs.split_whitespace().try_for_each(|glob| match glob.split('/').next().filter(|name| name.starts_with('$')) {
+        Some(name) if name.starts_with("$env:") => Ok(()),
         Some(name) => choose("place", name, &[("$config_dir", ()), ("$state_dir", ()), ("$rhook_path", ())]),
         None => checked_glob(glob).map(drop).map_err(Diagnostic::new),
     })

@@ -205,6 +205,27 @@ fn drift_refuses_a_push_in_that_agent_and_is_told_in_the_others() {
 }
 
 #[test]
+fn an_agent_cannot_change_these_files_unasked_wherever_they_are() {
+    let moved = Test::new();
+    let moved =
+        [("CODEX_HOME", "~/a"), ("COPILOT_HOME", "~/b"), ("XDG_CONFIG_HOME", "~/c"), ("GEMINI_CLI_HOME", "~/d")]
+            .map(|(name, dir)| (name, moved.path(dir)))
+            .iter()
+            .fold(moved, |test, (name, dir)| test.env(name, dir.to_str().unwrap()));
+    for test in [Test::new(), moved] {
+        let report = test.install_in(&AGENTS.join(","));
+        let files = Vec::from_iter(
+            report.lines().filter_map(|line| Some(line.strip_prefix("Installed")?.rsplit_once(" in ")?.1)),
+        );
+        assert_eq!(files.len(), AGENTS.len());
+        for file in files {
+            test.send(&format!(":write {file} x")).asked("protected-paths");
+            test.bash(&format!("rm {file}")).asked("protected-paths");
+        }
+    }
+}
+
+#[test]
 fn doctor_finds_each_switch_that_turns_rhook_off() {
     let trusting = |test: &Test| json!({test.home.to_str().unwrap(): "TRUST_FOLDER"}).to_string();
     for (agent, file, text, fault) in [

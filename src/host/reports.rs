@@ -1,23 +1,4 @@
-//! What natives and the runner ask of an agent that takes a site or a call to answer.
-
-use super::{Call, Site};
-use crate::env::world::World;
-use crate::model::Agent;
-
-pub trait SiteAgent: Agent {
-    /// Why an `ask` on this call would not reach the user. The runner then denies the call.
-    fn drops_ask(&self, call: &Call) -> Option<&'static str> {
-        self.may_drop_ask(&call.event)
-    }
-
-    /// The files that rhook was installed in and that have anything to report.
-    fn drift(&self, site: &Site) -> Vec<DriftReport>;
-
-    /// The skills and subagents that it can hand work to.
-    fn workers(&self, _world: &World) -> Vec<WorkerDefinition> {
-        Vec::new()
-    }
-}
+//! What an agent reports of its own files.
 
 /// How one file has moved away from what `install` wrote. The lists hold sentences.
 #[derive(Default)]
