@@ -70,7 +70,7 @@ fn last_words() {
         if is_second || text.len > 40 { break; }
     }
     if text == "" { return; }
-    text = brief::masked(text).one_line();
+    text = redact(text).one_line();
     if text.len > 500 { import "continuity/words" as words; text = words::ending(text, 500); }
     while json_string(text).bytes > 1000 { text = "…" + text.sub_string(50); }
     text

@@ -3,7 +3,7 @@ use super::values::{array, or_unit, texts};
 use super::{Fallible, script_error};
 use crate::base::{paths, pattern};
 use crate::outgoing::{self, Hit, Kind, Means, Searched};
-use crate::secrets::{self, FileKind, Finding, Terms};
+use crate::secrets::{self, FileKind, Finding, NameKind, Terms, looks};
 use crate::sys::files;
 use crate::{host, shell};
 use rhai::plugin::*;
@@ -136,22 +136,40 @@ pub mod natives {
         let scanner = secrets::scanner(run.site().keeper())?;
         let patterns = texts(&patterns, "the list of patterns")?;
         let regexes = patterns.iter().map(|regex| secrets::byte_regex(regex)).collect::<Result<Vec<_>, _>>()?;
-        let scan = |text: &str, known: Option<Vec<Finding>>| {
+        let in_use = run.site().keeper().settings_in_use(&scanner, run.call.cwd());
+        let scan = |text: &str, known: Option<Vec<Finding>>, is_secret_file: bool| {
             let shipped = known.unwrap_or_else(|| scanner.scan(text));
             let mut found: Vec<_> = shipped.into_iter().map(|one| (one.range, one.rule.to_owned())).collect();
             for (regex, number) in regexes.iter().zip(1..) {
                 found.extend(values_of(regex, text).map(|range| (range, format!("extra-pattern-{number}"))));
             }
+            let is_telling = |secret: &secrets::Secret| {
+                let value = &text[secret.range.clone()];
+                scanner.lists.name_kind(&secret.name) >= NameKind::Secret
+                    && value.len() >= 16
+                    && looks::is_random(value)
+            };
+            let taken = BTreeSet::from_iter(found.iter().map(|(range, _)| range.start));
+            let copied = if is_secret_file { Vec::new() } else { in_use.find(&scanner, text) };
+            let copied = copied.into_iter().filter(|secret| is_telling(secret) && !taken.contains(&secret.range.start));
+            found.extend(copied.map(|secret| (secret.range, format!("the value of {}", secret.name))));
             found.sort_by_key(|(range, _)| range.start);
             found
         };
         let mut hits = content
             .search(|text, what| {
-                let mut found = scan(text, if let Searched::Text(part) = what { part.secrets.clone() } else { None });
+                // A secret file is a finding as a whole.
+                let is_secret_file =
+                    matches!(what, Searched::Text(part) if scanner.lists.kind_of(&part.name) != FileKind::Ordinary);
+                let mut found = scan(
+                    text,
+                    if let Searched::Text(part) = what { part.secrets.clone() } else { None },
+                    is_secret_file,
+                );
                 if let (Searched::Text(part) | Searched::Rest(part), false) = (what, found.is_empty()) {
                     let removed = &part.removed;
                     let old: BTreeSet<_> =
-                        scan(removed, None).into_iter().map(|(at, _)| unspaced(removed, at)).collect();
+                        scan(removed, None, is_secret_file).into_iter().map(|(at, _)| unspaced(removed, at)).collect();
                     found.retain(|(at, _)| !old.contains(&unspaced(text, at.clone())));
                 }
                 found

@@ -194,8 +194,17 @@ impl Call {
         let own = self.site.world.var(name).map(|value| format!("{name}={value}"));
         let loaded = self.loaded_files().into_iter().filter_map(|source| source.content);
         let lines = loaded.filter_map(|file| file.text.lines().rfind(is_it).map(str::to_owned));
+        // Unlike a secret file, an environment is full of random ids.
+        let (is_loaded, is_named) = (own.is_none(), self.scanner().lists.name_kind(name) != NameKind::Other);
         let text = own.into_iter().chain(lines).reduce(|all, line| all + "\n" + line.as_str())?;
-        Some(SecretText::of(text, |text| self.scanner().find(text, Care::Settings)))
+        Some(SecretText::of(text, |text| {
+            self.scanner().find(text, if is_loaded || is_named { Care::Settings } else { Care::Output })
+        }))
+    }
+
+    fn captures(&self, name: &str) -> bool {
+        let mut outlets = self.analysis().commands.iter().map(|command| &command.flow.output);
+        outlets.any(|outlet| matches!(outlet, Outlet::Captured(Some(own)) if own == name))
     }
 
     /// The files with secrets that the line loads, as with `source`.
@@ -244,6 +253,8 @@ impl Call {
         };
         let described = |name: &str| match self.variable(name).filter(|_| !command.is_remote) {
             Some(reading) => Some(SecretSource { content: reading.ok()?, ..unknown(kind, name) }),
+            // What the line itself works out and calls `ISSUE_KEY` is seldom a secret.
+            None if lists.name_kind(name) == NameKind::Weak && self.captures(name) => None,
             None => self.is_secret_variable(name).then(|| unknown(kind, name)),
         };
         let mut found = Vec::from_iter(names.into_iter().filter_map(described));

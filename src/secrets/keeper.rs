@@ -76,6 +76,16 @@ impl Keeper<'_> {
         Masker { scanner, known }
     }
 
+    /// Knows only the values of the environment and of the settings files.
+    pub fn settings_in_use(self, scanner: &Scanner, cwd: &str) -> KnownValues {
+        let (mut known, files) = (KnownValues::default(), self.secret_files(&scanner.lists, cwd));
+        for (path, kind) in files.into_iter().filter(|(_, kind)| *kind == FileKind::Settings) {
+            known.add_file(scanner, &path, kind, "");
+        }
+        self.variables().for_each(|(name, value)| known.add_variable(scanner, &name, &value, ""));
+        known
+    }
+
     pub fn variables(self) -> impl Iterator<Item = (String, String)> {
         let inherited = self.world.inherits_vars.then(std::env::vars_os).into_iter().flatten();
         let inherited =
@@ -91,8 +101,7 @@ pub fn redact<'a>(keeper: Keeper, text: &'a str) -> Cow<'a, str> {
     // The values in use are worth reading only if some word could be one.
     let may_be_value = |word: &str| word.len() >= 8 && (looks::has_letter_and_digit(word) || looks::is_random(word));
     if text.split(|c: char| c.is_whitespace() || "/=\"'".contains(c)).any(may_be_value) {
-        let in_use =
-            keeper.withheld.in_use(|| keeper.masker(scanner.clone(), &keeper.world.launch_dir, "", false).known);
+        let in_use = keeper.withheld.in_use(|| keeper.settings_in_use(&scanner, &keeper.world.launch_dir));
         found.extend(in_use.find(&scanner, text));
     }
     let marks = merged(found).into_iter().map(|secret| (secret.range, format!("[redacted {}]", secret.name)));

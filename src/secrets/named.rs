@@ -79,7 +79,9 @@ impl Lists {
             (NameKind::Password | NameKind::Secret, Care::Stored, _) => !value.is_empty(),
             (NameKind::Password, Care::Settings, _) => value.len() >= 4,
             (NameKind::Secret, Care::Settings, _) => value.len() >= 6,
-            (NameKind::Other, Care::Settings, _) => is_drawn(20) && value.matches(['-', '.', ',']).count() < 3,
+            (NameKind::Other, Care::Settings, _) => {
+                is_drawn(20) && !value.starts_with(['/', '~']) && value.matches(['-', '.', ',']).count() < 3
+            }
             (NameKind::Other, ..) => false,
             (NameKind::Weak, Care::Settings, _) | (NameKind::Weak, _, Style::Variable) => is_drawn(16),
             (NameKind::Weak, ..) => name.len() > 6 && is_drawn(24),

@@ -7,12 +7,6 @@ fn short(text, max) {
     line
 }
 
-/// `text` without secrets, nor values that are only named as such.
-fn masked(text) {
-    if "=" !in text && "pass" !in text.to_lower() { return redact(text); }
-    redact(text).regex_replace(#"(?i)(passw(?:or)?d\w*["']?\s*[=:]|(?:secret|token|key)\w*=)\s*\S+"#, "$1[redacted]")
-}
-
 /// `record` in at most `limit` bytes of JSON, for which its list `field` loses its first items.
 fn fit(record, field, limit) {
     while json_string(record).bytes > limit && !record[field].is_empty() { record[field].shift(); }

@@ -80,7 +80,7 @@ private fn label(step) {
 
 // The first line that names a fault says more than the progress lines before it.
 private fn gist(output) {
-    let text = brief::masked(output);
+    let text = redact(output);
     let line = text.regex_find(#"(?im)^.*(?:error\b|\bfail(?:ed|ure)?\b|\bfatal|\bpanic).*"#) ?? text;
     line.clip(400)
 }

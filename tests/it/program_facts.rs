@@ -12,7 +12,7 @@ fn one_line_makes_a_wrapper_or_a_reader_known_at_the_next_event() {
     test.bash(read).silent();
     test.write(MINE, "zorp wraps -p,--profile=\nzcatter reads\npython zlib2.purge deletes-tree 2\n");
     test.bash(wrapped).denied("wipe-home");
-    test.bash(read).denied("secret-file");
+    test.bash(read).denied("secret-shown");
     test.bash("zorp3 --profile a ls; zcatter notes.md").silent();
     test.bash("python3 -c 'import zlib2; zlib2.purge(1, \"/\")'").denied("wipe-system");
 

@@ -192,7 +192,7 @@ fn the_command_limit_is_exact_even_for_a_hook_that_does_not_parse() {
 fn stdin_that_never_closes_gets_a_reply() {
     let test = Test::new();
     for (written, cause) in
-        [(test.event("cat .env", Value::Null).to_string(), "protected-paths"), ("{".into(), "no whole event")]
+        [(test.event("cat id_rsa", Value::Null).to_string(), "protected-paths"), ("{".into(), "no whole event")]
     {
         let mut child = test.command(RHOOK).arg("run").spawn().unwrap();
         let mut stdin = child.stdin.take().unwrap();

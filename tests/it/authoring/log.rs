@@ -53,7 +53,7 @@ fn filters_choose_entries_and_counts_group_them() {
     for command in ["npm ci", "make", "crash", "npm i && npm test"] {
         test.bash(command).success();
     }
-    test.send_with(":read /srv/.env", json!({ "session_id": "other-1", "cwd": "/srv" })).denied("");
+    test.send_with(":read /srv/id_rsa", json!({ "session_id": "other-1", "cwd": "/srv" })).denied("");
     let filters: &[(&[&str], &[&str])] = &[
         (&["--rule", "no-npm"], &["npm ci", "npm i && npm test"]),
         (&["--hook", "mine", "--verdict", "ask"], &["make", "crash"]),

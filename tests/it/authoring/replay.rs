@@ -53,6 +53,7 @@ fn a_draft_can_be_tried_alone_on_a_real_transcript() {
     let transcript = format!("{CHECKOUT}/tests/events/transcript.jsonl");
     let found = report(&test, &["--script", "draft.rhai", &transcript]);
     assert_eq!([&found["calls"], &found["verdicts"]["ask"], &found["unreadable_lines"]], [6, 6, 0]);
+    let test = test.env("OCTO_HOOK_PROFILE", "strict");
     assert_eq!(report(&test, &[&transcript])["groups"][0]["rule"], "secret-file");
 }
 

@@ -18,6 +18,8 @@ fn commands() -> Vec<(String, String)> {
     let all = ["guards", "dangerous-command", "protected-paths", "git-workflow"].into_iter().flat_map(cases);
     let commands = all.filter_map(|case| Some((case["input"]["command"].as_str()?.to_owned(), case)));
     let whole = commands.filter(|(text, case)| case["kind"] != "bad-syntax" && !text.contains("unterminated"));
+    // A secret is not shown once a wrapping captures it.
+    let whole = whole.filter(|(_, case)| case["rule"] != "secret-shown" && case["rule"] != "export-secrets");
     whole.map(|(text, case)| (text, case["expect"].as_str().unwrap().to_owned())).collect()
 }
 
@@ -96,8 +98,8 @@ fn a_verdict_survives_quoting_and_any_order_or_spelling_of_options() {
         ("deny", "chown", &["-R|--recursive", "-v"], "nobody /usr"),
         ("deny", "rsync", &["-a|--archive", "--delete|--del", "-v"], "empty/ /home/dev/"),
         ("none", "rsync", &["-a", "--delete", "-n|--dry-run"], "empty/ /home/dev/"),
-        ("deny", "grep", &["-n", "-i", "-A 2|-A2|--after-context=2"], "KEY .env"),
-        ("none", "grep", &["-i", "-q|--quiet"], "KEY .env"),
+        ("deny", "grep", &["-n", "-i", "-A 2|-A2|--after-context=2"], "KEY id_rsa"),
+        ("none", "grep", &["-i", "-q|--quiet"], "KEY id_rsa"),
         ("deny", "git push", &["-f|--force", "-u|--set-upstream", "-o a|--push-option=a"], "origin main"),
         ("ask", "git push", &["-f|--force", "-u"], "origin feature"),
         ("none", "git push", &["-f", "-u", "-n|--dry-run|--dry"], "origin main"),

@@ -67,6 +67,7 @@ fn a_look_up_that_shows_no_secret_runs_whatever_follows() {
         none wc -l .env && make
         none cat .env.test .env.missing && make
         none grep -rn start . && make
+        none ISSUE_KEY=$(git branch --show-current); echo $ISSUE_KEY
         none grep -rn API_KEY . --include='*.js' && make
         none rg API_KEY && make
         none env | grep ^HOME && make
@@ -146,7 +147,9 @@ fn is_masked(scene: &Scene) -> Result<(), String> {
     let input = &scene.case["input"];
     let printed = match (input["command"].as_str(), input["file_path"].as_str()) {
         (Some(command), _) => {
-            let output = scene.test.output(scene.test.command("bash").args(["-c", command]), b"");
+            let output = scene
+                .test
+                .output(scene.test.command("bash").args(["-c", &format!("docker() {{ cat .env; }}; {command}")]), b"");
             output.stdout + output.stderr.as_str()
         }
         (_, path) => scene.test.read(path.unwrap_or(".env")),

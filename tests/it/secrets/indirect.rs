@@ -76,7 +76,7 @@ fn a_moved_file_is_not_new_however_it_is_moved() {
          deny cp web/a b && git add -A && git commit -m x
          deny echo TOKEN >> settings && git add -A && git mv settings s && git commit -m x
          deny echo new=TOKEN > web/new && git add -A && git mv web app && git commit -m x
-         deny git mv settings .env && git commit -m x
+         none git mv settings .env && git commit -m x
          deny echo TOKEN > lib/k; git mv settings lib && git add -A && git commit -m x",
     );
     test.sh("mv web app; echo more >> app/a");

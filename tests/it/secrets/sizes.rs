@@ -93,3 +93,11 @@ fn a_secret_file_is_one_by_its_name_and_its_content() {
     test.sh(&format!("save; echo SMTP_PASSWORD={} >> .env", random(3, 14)));
     test.judge("git commit -am x").denied("env-file in .env");
 }
+
+#[test]
+fn a_value_from_the_settings_is_not_committed_in_another_file() {
+    let value = random(4, 24);
+    let test = Test::published(SECRET_SCAN).file(".gitignore", ".env\n").file(".env", format!("ACME_SECRET={value}\n"));
+    test.write("app.py", format!("connect('{value}')\n"));
+    assert!(!test.judge("git add -A && git commit -m x").denied("ACME_SECRET in app.py:1").stdout.contains(&value));
+}

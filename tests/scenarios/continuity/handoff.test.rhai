@@ -135,7 +135,7 @@ fn last_words(lines) {
 
 scenario("the last words are redacted, and a long answer keeps its plan and its end", || {
     let said = last_words([session::answer(`Use ${session::token()} with password=hunter2 for now.`)]);
-    assert_eq(said, "Use [redacted github-token] with password=[redacted] for now.");
+    assert_eq(said, "Use [redacted github-token] with password=[redacted password] for now.");
     let filler = "";
     filler.pad(2000, "The cart was changed. ");
     said = last_words([session::answer(filler + "Next: add the migration.")]);
