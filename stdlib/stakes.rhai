@@ -6,7 +6,7 @@ fn of_call() {
     import "stakes/rebuildable" as rebuildable;
     let stakes = files_at_stake(rebuildable::RULES);
     for cmd in commands("git") {
-        if cmd.is_remote || !cmd.has_effect("unread") { continue; }
+        if cmd.is_remote || !cmd.is_a("discarder") { continue; }
         import "stakes/git" as git;
         stakes += git::of_command(cmd);
     }

@@ -21,12 +21,26 @@
 //! cannot be read, it keeps a checkpoint of the project's uncommitted work. See [undo](undo.md).
 
 if event_name().starts_with("Post") {
-    let loss = settle_call();
-    if loss != () { import "stakes/tell" as tell; tell::of(loss); }
+    import "stakes/tell" as tell;
+    tell::of(call_loss());
     return;
 }
-if !update_checkpoint() { import "stakes/checkpoint" as checkpoint; checkpoint::renew(); }
-if may_lose_files() || tool_name() == "ExitWorktree" || commands("git").some(|cmd| cmd.has_effect("unread")) {
-    import "stakes/save" as save;
-    save::all();
+if checkpoint_is_due() { import "stakes/checkpoint" as checkpoint; checkpoint::renew(); }
+if tool_name() == "" { return; }
+
+import "stakes" as stakes;
+let found = [];
+try {
+    found = stakes::of_call();
+    save_for_undo(found, setting("max_mib"), setting("max_days"));
+} catch (cause) {
+    let culprit = found.find(|stake| stake.is_only_copy)?.command ?? commands().get(0) ?? tool_name();
+    report("cannot-save", culprit, `Not saved: ${cause}.`);
+    return;
+}
+// `git-workflow` asks about git's commands.
+let precious = stakes::precious(found).filter(|stake| tool_name() == "ExitWorktree" || stake.command != ()
+    && stake.action != "discard");
+if !precious.is_empty() {
+    report("lose-work", precious[0].command ?? tool_name(), `At stake: ${stakes::names(precious)}.`);
 }

@@ -1,7 +1,7 @@
+use super::Fallible;
 use super::gating::thrown;
 use super::git::git_deadline;
 use super::values::{from_json, options, texts};
-use super::{Fallible, script_error};
 use crate::base::{paths, text};
 use crate::env::git::Repo;
 use crate::shell::{self, Access, Action};
@@ -48,13 +48,6 @@ fn limits(max_mib: i64, max_days: i64) -> Fallible<StoreLimits> {
     let (mib, days) =
         positive(max_mib).zip(positive(max_days)).ok_or("the store's limits must be whole numbers above 0")?;
     Ok(StoreLimits { bytes: mib << 20, age: Duration::from_secs(days * 24 * 3600) })
-}
-
-/// A failure costs no more than the name of the call in `rhook undo`.
-fn announce(call: &host::Call, watch: &Watch, roots: &[String]) {
-    if call.event.kind.gates_tool() {
-        let _ = watch.announce(roots, &call.changes(), call.has_unread_effects());
-    }
 }
 
 /// A stake is one existing file, link, folder or branch that a call would take. `import "stakes"` has all of them in
@@ -131,17 +124,6 @@ pub mod natives {
                 watch.dated(items.map(|item| undo::Stake::new(item, Fate::Discard, None, is_wholesale)).collect()),
             ))
         })
-    }
-
-    /// Whether any file that the call deletes or overwrites may exist. It is much quicker than `files_at_stake`.
-    ///
-    /// ```rhai
-    /// // on: echo hello > new.txt
-    /// assert(!may_lose_files());
-    /// ```
-    #[rhai_fn(volatile)]
-    pub fn may_lose_files() -> bool {
-        host::current().call.changes().iter().any(Change::may_lose)
     }
 
     /// The absolute path. That of a folder ends in `/`.
@@ -272,28 +254,15 @@ pub mod natives {
         })
     }
 
-    /// Keeps the checkpoint of uncommitted work in step with this event. If it gives false, call `renew_checkpoint`.
+    /// Whether the checkpoint of uncommitted work is too old for this event, so that `renew_checkpoint` is called for.
     ///
     /// ```rhai
     /// // on: make clean
-    /// if !update_checkpoint() { renew_checkpoint(#{}, 2048, 14); }
+    /// if checkpoint_is_due() { renew_checkpoint(#{}, 2048, 14); }
     /// ```
-    #[rhai_fn(volatile, return_raw)]
-    pub fn update_checkpoint() -> Fallible<bool> {
-        with_watch(|call, watch| {
-            if !call.site.effects.is_real() {
-                return Ok(true);
-            } else if !call.event.kind.is_about_a_tool() {
-                watch.store.session(watch.session, true);
-                return Ok(call.event.field("prompt").is_null());
-            }
-            let roots = watch.roots(call.folders_at_risk());
-            let is_current = watch.update(&roots);
-            if is_current {
-                announce(call, watch, &roots);
-            }
-            Ok(is_current)
-        })
+    #[rhai_fn(volatile)]
+    pub fn checkpoint_is_due() -> bool {
+        host::current().call.upkeep().is_scan_due
     }
 
     /// Looks through the project for the checkpoint, and gives the work that is too large for it. It throws if
@@ -310,25 +279,22 @@ pub mod natives {
             }
             let (roots, starts_turn) = (watch.roots(call.folders_at_risk()), !call.event.kind.is_about_a_tool());
             let left_out = watch.renew(&roots, &rebuildable(rules, watch)?, limits(max_mib, max_days)?, starts_turn);
-            announce(call, watch, &roots);
+            call.announce(watch, &roots);
             Ok(listed(left_out?.into_iter().map(|item| undo::Stake::new(item, Fate::Overwrite, None, false)).collect()))
         })
     }
 
-    /// After a call, what it has really taken, as `#{ number, stakes }` with the number for `rhook undo`; or `()` if
-    /// nothing was saved for it. A file that was emptied counts as deleted. Only the first to ask is told.
+    /// After a call, what it has really taken of what was saved, as `#{ number, stakes }` with the number for
+    /// `rhook undo`; or `()`. A file that was emptied counts as deleted.
     ///
     /// ```rhai
     /// // on: :event PostToolUse
-    /// assert_eq(settle_call(), ());
+    /// assert_eq(call_loss(), ());
     /// ```
-    #[rhai_fn(volatile, return_raw)]
-    pub fn settle_call() -> Fallible<Dynamic> {
-        with_watch(|call, watch| {
-            let settled = call.site.effects.is_real().then(|| watch.settle()).transpose().map_err(script_error)?;
-            let Some((number, stakes)) = settled.flatten() else { return Ok(Dynamic::UNIT) };
-            Ok(Map::from([("number".into(), (number as i64).into()), ("stakes".into(), listed(stakes).into())]).into())
-        })
+    #[rhai_fn(volatile)]
+    pub fn call_loss() -> Dynamic {
+        let Some((number, stakes)) = host::current().call.upkeep().loss.clone() else { return Dynamic::UNIT };
+        Map::from([("number".into(), (number as i64).into()), ("stakes".into(), listed(stakes).into())]).into()
     }
 
     /// A setting of another hook, by its id or short name; `()` if there is none.

@@ -6,28 +6,69 @@ use crate::model::{FileDeed, ToolCall};
 use crate::secrets;
 use crate::shell::{Access, Action, Command, Effect};
 use crate::sys::files;
-use crate::undo::{self, Cause, Change, Means, OpenCall, UndoStore, Watch};
+use crate::undo::{self, Cause, Change, Means, OpenCall, Stake, UndoStore, Watch};
+use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Characters of a command that a save is labelled with.
 const MAX_LABEL: usize = 300;
 
+/// For another session's scan. After that the hook's script tries, with its own time.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// What the upkeep around a call leaves for a hook to do.
+#[derive(Default)]
+pub struct Upkeep {
+    pub is_scan_due: bool,
+    /// After a call, the number of its save and what it has really taken.
+    pub loss: Option<(u64, Vec<Stake>)>,
+}
+
 impl Call {
-    /// Before a call, whether it may change a file; after one, whether something was kept for it.
+    /// Whether a hook has anything to decide or to tell. Most calls need only the upkeep, which takes no script.
     pub fn has_work_at_stake(&self) -> bool {
-        match self.event.kind {
-            kind if !kind.is_about_a_tool() => true,
-            kind if !kind.gates_tool() => OpenCall::exists(&self.site.world.state_dir, &self.undo_key()),
-            _ => {
-                let changes = |command: &Command| is_hard_to_foresee(command) || command.has_effect(Effect::Write);
-                self.event.shell_command().is_none() || self.local_commands().any(|command| changes(command))
+        let upkeep = self.upkeep();
+        let may_lose = || {
+            self.tool_call() == ToolCall::Other
+                || self.local_commands().any(|command| command.is("discarder"))
+                || self.changes().iter().any(Change::may_lose)
+        };
+        upkeep.is_scan_due || upkeep.loss.is_some() || self.event.kind.gates_tool() && may_lose()
+    }
+
+    /// Keeps the checkpoint in step with this event, once.
+    pub fn upkeep(&self) -> Rc<Upkeep> {
+        let keep_up = || {
+            let (kind, watch) = (self.event.kind, LazyCell::new(|| self.watch(Instant::now() + PATIENCE)));
+            let mut upkeep = Upkeep::default();
+            if !kind.is_about_a_tool() {
+                watch.store.session(watch.session, true);
+                upkeep.is_scan_due = self.event.field("prompt").is_string();
+            } else if !kind.gates_tool() && OpenCall::exists(&self.site.world.state_dir, &self.undo_key()) {
+                upkeep.loss = watch.settle().ok().flatten().filter(|(_, stakes)| !stakes.is_empty());
+            } else if kind.gates_tool() && (self.has_unread_effects() || !self.changes().is_empty()) {
+                let roots = watch.roots(self.folders_at_risk());
+                upkeep.is_scan_due = !watch.update(&roots);
+                if !upkeep.is_scan_due {
+                    self.announce(&watch, &roots);
+                }
             }
+            upkeep
+        };
+        let once = self.shared::<OnceCell<Rc<Upkeep>>>();
+        once.get_or_init(|| self.site.effects.is_real().then(keep_up).unwrap_or_default().into()).clone()
+    }
+
+    /// A failure costs no more than the name of the call in `rhook undo`.
+    pub fn announce(&self, watch: &Watch, roots: &[String]) {
+        if self.event.kind.gates_tool() {
+            let _ = watch.announce(roots, &self.changes(), self.has_unread_effects());
         }
     }
 
     /// Whether the call may change files that are not among its targets.
-    pub fn has_unread_effects(&self) -> bool {
+    fn has_unread_effects(&self) -> bool {
         self.local_commands().any(|command| command.has_effect(Effect::Unread))
     }
 
@@ -75,20 +116,20 @@ impl Call {
 
     pub fn watch(&self, deadline: Instant) -> Watch<'_> {
         let (world, event) = (&self.site.world, &self.event);
-        let call = match event.shell_command() {
-            Some(_) if !event.kind.gates_tool() => String::new(),
-            Some(command) => {
-                let redacted = secrets::redact(self.site.keeper(), &text::clip(command, 2 * MAX_LABEL)).into_owned();
-                text::clip(&redacted, MAX_LABEL).into_owned()
-            }
-            None => format!("{} {}", event.tool_name(), event.file_path().unwrap_or_default()).trim().to_owned(),
-        };
+        let of_tool = || format!("{} {}", event.tool_name(), event.file_path().unwrap_or_default()).trim().to_owned();
+        let call = event.shell_command().map_or_else(of_tool, plain_start);
+        let whole_call =
+            event.shell_command().filter(|command| *command != call).map(|command| -> Box<dyn Fn() -> String> {
+                let start = text::clip(command, 2 * MAX_LABEL);
+                Box::new(move || text::clip(&secrets::redact(self.site.keeper(), &start), MAX_LABEL).into_owned())
+            });
         let project = files::real_path(world.project_dir()).to_string();
         Watch {
             store: UndoStore::new(&world.state_dir, Means { effects: &self.site.effects, deadline }),
             session: event.session_id(),
             key: self.undo_key(),
             cause: Cause { time: undo::now(), project, cwd: self.cwd().to_owned(), call },
+            whole_call,
             home: files::real_path(&world.home).to_string(),
         }
     }
@@ -99,6 +140,17 @@ impl Call {
         let identity = id.or(self.event.shell_command()).unwrap_or_default();
         OpenCall::key(self.event.session_id(), identity)
     }
+}
+
+/// The words of a command before the first that may hold or introduce a secret. Looking for secrets takes longer than
+/// all the rest of the upkeep, so it waits until something is saved.
+fn plain_start(command: &str) -> String {
+    let is_plain = |part: &str| {
+        part.len() < 16 && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_~*&|;>".contains(&byte))
+    };
+    let is_safe = |word: &&str| !word.starts_with('-') && word.split(['/', '.']).all(is_plain);
+    let start = command.split(' ').take(8).take_while(is_safe).collect::<Vec<_>>().join(" ");
+    if start == command { start } else { format!("{start} …") }
 }
 
 fn is_change(access: &Access) -> bool {

@@ -6,7 +6,7 @@ use crate::base::{paths, text};
 
 #[rustfmt::skip]
 const TOOLS: &[&str] = &[
-    "Agent", "Bash", "Edit", "Glob", "Grep", "Monitor", "MultiEdit", "NotebookEdit", "PowerShell",
+    "Agent", "Bash", "Edit", "ExitWorktree", "Glob", "Grep", "Monitor", "MultiEdit", "NotebookEdit", "PowerShell",
     "Read", "Skill", "Task", "WebFetch", "WebSearch", "Workflow", "Write",
 ];
 

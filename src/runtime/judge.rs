@@ -171,7 +171,7 @@ impl Runner {
         let mut have_programs_run = false;
         for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| is_judge(hook)) {
             let is_moot = hook.header.needs_stakes && outcome.verdict() == Some(Verdict::Deny);
-            let skipped = skip(&call, hook, selection).or(is_moot.then_some(Skip::NothingAtStake));
+            let skipped = is_moot.then_some(Skip::NothingAtStake).or_else(|| skip(&call, hook, selection));
             if skipped.is_some() || is_put_off(hook) {
                 steps.push(Step { hook: hook.clone(), result: skipped.map_or(Ok(Duration::ZERO), Err) });
                 continue;

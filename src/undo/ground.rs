@@ -121,7 +121,11 @@ impl<'a> Terrain<'a> {
             return Some(ground);
         }
         let name = paths::file_name(path);
-        let fits = |glob: &String| fast_glob::glob_match(glob, name);
+        // The last letter settles most globs.
+        let may_fit = |glob: &str| {
+            glob.bytes().last().is_some_and(|end| !end.is_ascii_alphabetic() || name.bytes().last() == Some(end))
+        };
+        let fits = |glob: &String| may_fit(glob) && fast_glob::glob_match(glob, name);
         let (is_cache, is_output) = (self.rules.caches.iter().any(fits), is_dir && self.rules.outputs.iter().any(fits));
         let tracks =
             |tree: &Indexed| paths::below(path, &tree.repo.root).is_some_and(|dir| tree.index().has_files_in(dir));

@@ -47,10 +47,13 @@ impl GitIndex {
         self.entries.reserve((count as usize).min(length / STAT_BYTES));
         for _ in 0..count {
             let flags_at = at + STAT_BYTES + self.id_bytes;
-            let is_extended = self.bytes.get(flags_at)? & 0x40 != 0;
+            let flags = usize::from(u16::from_be_bytes(*self.bytes.get(flags_at..)?.first_chunk()?));
+            let is_extended = flags & 0x4000 != 0;
             let mut start = flags_at + if is_extended { 4 } else { 2 };
             let dropped = if version == 4 { self.offset_number(&mut start)? } else { 0 };
-            let end = start + memchr::memchr(0, self.bytes.get(start..length)?)?;
+            let rest = self.bytes.get(start..length)?;
+            let stated = Some(flags & 0xfff).filter(|stated| version < 4 && rest.get(*stated) == Some(&0));
+            let end = start + stated.or_else(|| memchr::memchr(0, rest))?;
             let (name, next) = if version == 4 {
                 let name_start = self.bytes.len();
                 self.bytes.extend_from_within(previous.start..previous.start + previous.len().checked_sub(dropped)?);

@@ -44,7 +44,11 @@ impl Save {
         let mut save = Self { number, damaged_lines, ..Self::default() };
         for line in lines {
             match line {
-                SaveLine::Cause(cause) => save.cause = cause,
+                // A save may be opened before all of its call is known.
+                SaveLine::Cause(cause) if cause.call.len() >= save.cause.call.len() || !cause.call.ends_with('…') => {
+                    save.cause = cause
+                }
+                SaveLine::Cause(_) => {}
                 SaveLine::Item(item) if crate::base::paths::is_absolute(&item.path) => save.items.push(item),
                 SaveLine::Item(_) => save.damaged_lines += 1,
                 SaveLine::Spared(paths) => save.spared.extend(paths),

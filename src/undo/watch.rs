@@ -23,12 +23,18 @@ pub struct Watch<'a> {
     pub key: String,
     /// Its `project` is behind no link.
     pub cause: Cause,
+    /// Gives the text of the call, if `cause` has only its start.
+    pub whole_call: Option<Box<dyn Fn() -> String + 'a>>,
     pub home: String,
 }
 
 impl<'a> Watch<'a> {
     pub fn survey<'s>(&'s self, rules: &'s Rebuildable) -> Survey<'s> {
         Survey::new(Terrain::new(rules, &self.cause.project, &self.home), self.store.means)
+    }
+
+    fn whole_cause(&self, cause: &Cause) -> Cause {
+        Cause { call: self.whole_call.as_ref().map_or_else(|| cause.call.clone(), |call| call()), ..cause.clone() }
     }
 
     /// The folder whose checkpoint covers the real path `dir`. A whole home gets none.
@@ -142,7 +148,8 @@ impl<'a> Watch<'a> {
             limits.check(&std::mem::take(&mut items))
         };
         if items.iter().any(|item| item.held != Held::Folder) {
-            let recorded = self.store.record(*number, &self.cause, items).map(|saved| *number.insert(saved));
+            let recorded =
+                self.store.record(*number, &self.whole_cause(&self.cause), items).map(|saved| *number.insert(saved));
             if let (Ok(saved), true) = (&recorded, is_followed) {
                 let _ = self.store.tie_to_call(&self.key, *saved);
             }
@@ -164,6 +171,9 @@ impl<'a> Watch<'a> {
         let Some(number) = call.save else { return Ok(None) };
         let (mut lost, spared): (Vec<_>, Vec<_>) =
             store.read_save(number)?.items.into_iter().partition(|item| item.is_lost(store.means));
+        if foreseen.is_none() {
+            store.record(Some(number), &self.whole_cause(&call.cause), Vec::new())?;
+        }
         store.mark_spared(number, spared.into_iter().map(|item| item.path).collect())?;
         if let (None, Some(repo)) = (foreseen, call.roots.first().and_then(|root| Repo::find(root))) {
             let _ = store.find_in_git(&repo.common_dir(), lost.iter_mut().filter(|item| item.is_missing()));

@@ -20,7 +20,7 @@ fn check(cmd, target) {
     } else if takes_many && target.action != "move" && !target.known {
         report("unknown-target", cmd);
     } else if takes_many && is_deletion {
-        import "stakes/scratch" as scratch;
-        scratch::check_deletion(cmd, target);
+        import "rules/outside-tree" as tree;
+        tree::check(cmd, target);
     }
 }

@@ -1,6 +1,18 @@
 //! What can be made again, and so is no loss. A file that git tracks is judged by git, whatever its name.
 
-import "stakes/scratch" as scratch;
+// Nothing in these folders is work, but for a project or a home that lies there.
+export const TEMP = [
+    temp_dir(), "/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders",
+    "/private/var/folders",
+];
+
+export const CACHES = [
+    "~/.cache", "~/Library/Caches", "~/Library/Developer/Xcode/DerivedData", "~/AppData/Local/Temp",
+    "~/.npm/_cacache", "~/.npm/_npx", "~/.npm/_logs", "~/.yarn/berry/cache", "~/.bun/install/cache", "~/.node-gyp",
+    "~/.pnpm-store", "~/.local/share/pnpm/store", "~/.gradle/caches", "~/.gradle/daemon", "~/.gradle/wrapper/dists",
+    "~/.m2/repository", "~/.ivy2/cache", "~/.cargo/registry", "~/.cargo/git", "~/go/pkg/mod", "~/.nuget/packages",
+    "~/.pub-cache", "~/.ccache", "~/.composer/cache", "~/.conda/pkgs",
+];
 
 export const RULES = #{
     // Never saved, and never looked into.
@@ -23,5 +35,5 @@ export const RULES = #{
         "out", "bin", "gen", "generated", "tmp", ".tmp", "temp", "cache", "log", "logs", "test-results",
         "playwright-report", ".coverage", "nohup.out", "*.{log,tmp,swp,pid,orig,rej}",
     ],
-    scratch: scratch::TEMP + scratch::CACHES + ["/dev", "/proc", "/sys"],
+    scratch: TEMP + CACHES + ["/dev", "/proc", "/sys"],
 };

@@ -1,0 +1,16 @@
+//! The deletion of a tree or a wildcard outside the project. `rules/dangerous-command/files` declares the rules.
+
+import "stakes/rebuildable" as rebuildable;
+
+fn check(cmd, target) {
+    let home = home_dir();
+    for temp in rebuildable::TEMP {
+        let is_in_home = home.is_within(temp) && target.is_within(home);
+        if target.is_within(temp) && !target.covers(temp) && !is_in_home { return; }
+    }
+    // A link leads into the project. The target is judged once more, as it resolves.
+    let is_linked = !cmd.is_remote && real_path(parent_dir(target.path) ?? "/").is_within(real_path(project_dir()));
+    if is_linked && !home.is_within(project_dir()) { return; }
+    let is_cache = !cmd.is_remote && rebuildable::CACHES.some(|dir| target.is_within(path_resolve(dir)));
+    report(if is_cache { "delete-cache" } else { "delete-outside" }, cmd);
+}
