@@ -193,7 +193,7 @@ impl Catalog {
 
     /// The first of the project's folders that does not hold what was trusted.
     pub fn unapproved(&self) -> Option<&ProjectHooks> {
-        self.project.iter().find(|hooks| hooks.trust != Trust::Granted)
+        self.project.iter().find(|hooks| !matches!(hooks.trust, Trust::Granted | Trust::Needless))
     }
 }
 

@@ -10,6 +10,8 @@ use anyhow::Result;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trust {
     Granted,
+    /// Not trusted, but the folder holds nothing that could run, such as only program facts.
+    Needless,
     /// The files have changed, so the copy that was last trusted runs in their place.
     Outdated,
     /// The project was trusted, but there is no copy to run.
@@ -101,14 +103,17 @@ impl ProjectHooks {
     fn at(store: &TrustStore, place: HooksPlace, on_disk: Folder, problems: &mut Vec<Diagnostic>) -> Option<Self> {
         let (dir, HooksPlace { checkout, folder }) = (place.dir(), &place);
         let contents = if on_disk.is_empty() { Ok(Contents::default()) } else { Contents::read(&dir) };
-        if !on_disk.is_empty() && contents.as_ref().is_ok_and(|contents| store.has(checkout, folder, contents)) {
+        let is_bare = contents.as_ref().is_ok_and(|contents| contents.0.is_empty());
+        if !is_bare && contents.as_ref().is_ok_and(|contents| store.has(checkout, folder, contents)) {
             let trusted = on_disk.clone();
             return Some(Self { dir, trust: Trust::Granted, digest: String::new(), place, on_disk, trusted });
         }
-        let copy = store.last_copy(checkout, folder, on_disk.is_empty());
+        let copy = store.last_copy(checkout, folder, is_bare);
         let trusted = copy.map(|copy| Folder::list(&copy, problems)).unwrap_or_default();
         let trust = match trusted.is_empty() {
             true if on_disk.is_empty() => return None,
+            true if is_bare && store.exists() => Trust::Granted,
+            true if is_bare => Trust::Needless,
             // It was trusted while it had no hooks, and its tools still are.
             true if store.last_copy(checkout, folder, true).is_some() => Trust::Outdated,
             true if store.exists() => Trust::Lapsed,
@@ -132,7 +137,7 @@ impl ProjectHooks {
     /// What the user must be told, if not all of the folder counts.
     pub fn notice(&self) -> Option<String> {
         let (state, advice) = match self.trust {
-            Trust::Granted => return None,
+            Trust::Granted | Trust::Needless => return None,
             Trust::Absent if self.on_disk.scripts.is_empty() => return None,
             Trust::Absent => ("are not trusted, so they do not run", "Read them, then run"),
             _ if self.trusted.is_empty() => {

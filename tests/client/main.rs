@@ -2,15 +2,19 @@
 //!
 //! `.ci/run` fetches the pinned client, and runs them as
 //! `RHOOK_TEST_CLIENT=/path/to/claude cargo test --test client -- --include-ignored`.
-//! Only a user other than root covers `bypassPermissions`, which the client refuses to root.
 
 mod adopt;
 mod agents;
 mod driver;
 mod guards;
 mod install;
+mod lapses;
+#[allow(dead_code)]
+#[path = "../it/setup/mounts.rs"]
+mod mounts;
 mod packaging;
 mod packs;
+mod policy;
 mod runner;
 mod secrets;
 #[allow(dead_code)]

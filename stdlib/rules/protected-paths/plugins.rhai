@@ -27,6 +27,12 @@ fn check_file(target) {
     // A skill's own text is the agent's to write. A whole folder may bring a plugin along.
     let brings_folder = target.action == "write" && (target.recursive || target.command?.matches("mv|ln|git") == true);
     let is_plugin = target.matches(["hooks/hooks.json", ".claude-plugin", ".claude-plugin/**"])
-        || target.matches(skills + "/*/{hooks,hooks/**}");
+        || target.matches(skills + "/*/{hooks,hooks/**}") || is_in_plugin(target.path, skills);
     if !target.is_within(skills) || is_plugin || brings_folder { report("claude-plugins", target); }
+}
+
+/// The code of a mod can lie anywhere in its folder.
+private fn is_in_plugin(path, skills) {
+    let folder = skills + "/" + path.strip_prefix(skills + "/").split("/")[0];
+    !path.ends_with(".md") && file_exists(folder + "/hooks/hooks.json")
 }

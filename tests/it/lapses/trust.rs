@@ -187,3 +187,15 @@ fn an_empty_git_folder_is_no_repository() {
     fs::create_dir_all(test.path("sandboxed/.git")).unwrap();
     assert!(test.send_with("ls", json!({"cwd": test.path("sandboxed")})).context().ends_with("~/project"));
 }
+
+#[test]
+fn program_facts_neither_need_trust_nor_end_it() {
+    let test = Test::new().user_hook("asks", "//! on: PreToolUse\ncontext(`${is_trusted()}`);");
+    test.write(".claude/hooks/programs.txt", "tool wraps\n");
+    for expected in ["false", "true"] {
+        let output = test.bash("ls");
+        assert!(output.context().ends_with(expected) && output.notice().is_empty(), "{output:?}");
+        assert!(!test.rhook(&["doctor"]).stdout.contains("rhook trust"));
+        test.rhook(&["trust"]).success();
+    }
+}

@@ -24,7 +24,9 @@ impl Plugin {
         for entry in fs::read_dir(&skills).into_iter().flatten().flatten() {
             let id = entry.file_name().to_string_lossy().into_owned();
             let root = skills.join(&id);
-            plugins.extend(fs::metadata(root.join(".claude-plugin")).is_ok().then_some(Self { id, root }));
+            let is_plugin =
+                [".claude-plugin", "hooks/hooks.json"].iter().any(|part| fs::metadata(root.join(part)).is_ok());
+            plugins.extend(is_plugin.then_some(Self { id, root }));
         }
         plugins
     }
