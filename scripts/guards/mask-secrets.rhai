@@ -22,7 +22,7 @@ if event_name() != "PreToolUse" {
         return;
     }
     let names = mask_output(setting("shown"));
-    if names.is_empty() || is_edit() { return; }
+    if names.is_empty() || is_edit() || output_replacement() == "never" { return; }
     context(`rhook masked ${names.head(8).join(", ")} in this output. The real values are unchanged, and programs `
         + "still get them. To edit such a file, leave the masks out of the text that you search for and insert.");
     return;

@@ -102,14 +102,14 @@ fn check_session(test: &Test, agent: &str, mock: &Mock, client: Command, tools: 
         assert_eq!(test.path(name).exists(), should_exist, "{name}\n{log}");
     }
     let greeting = format!("Hello, {agent}.");
-    let reasons = ["Not that marker.", "Is that marker wanted?", "it broke", "That file is locked.", "protected-paths"];
+    let reasons = ["Not that marker", "Is that marker wanted?", "it broke", "That file is locked", "protected-paths"];
     for text in
         reasons.into_iter().chain([&greeting, "The printed file has", "The failed file has", "The read file has"])
     {
         assert!(heard.contains(text), "the model never heard `{text}`\n{log}");
     }
     assert!(!heard.contains(&token), "the model saw the token\n{log}");
-    test.rhook(&["undo"]).success();
+    test.rhook(&["undo", "--yes"]).success();
     assert_eq!(test.read("notes.txt"), "The only copy.\n");
     heard
 }
