@@ -1,0 +1,218 @@
+//! Follows PowerShell statements. A value is a list of words, a file is its path, and a pipe has a line for each item.
+
+mod arguments;
+mod command;
+mod members;
+mod strings;
+mod values;
+
+use std::sync::Arc;
+
+use super::status::Status;
+use super::{COMMAND_COST, Walker};
+use crate::shell::flow::Outlet;
+use crate::shell::syntax::powershell::{self, Ast, Kind};
+use crate::shell::syntax::tree::Connector;
+use crate::shell::windows::items;
+use crate::shell::word::Word;
+
+/// The text that the nodes are spans of.
+#[derive(Clone, Copy)]
+struct PowerShellText<'t>(&'t str);
+
+pub(super) fn run(walker: &mut Walker, text: &str) {
+    let text = powershell::with_plain_quotes(text);
+    let problem = powershell::parse(&text).map(|(tree, problem)| {
+        PowerShellText(&text).statement(walker, &tree);
+        problem
+    });
+    problem.unwrap_or_else(Some).into_iter().for_each(|problem| walker.report(problem));
+}
+
+impl<'t> PowerShellText<'t> {
+    fn of(self, node: &Ast) -> &'t str {
+        self.0.get(node.span.start..node.span.end).unwrap_or_default()
+    }
+
+    fn statement(self, walker: &mut Walker, node: &Ast) {
+        walker.status = Status::default();
+        if !walker.spend(COMMAND_COST / 8) {
+            return;
+        }
+        match &node.kind {
+            Kind::Script(statements) | Kind::Array(statements) => walker.within(|walker| {
+                for statement in statements {
+                    self.statement(walker, statement);
+                    walker.flow.connector = Connector::Sequence;
+                }
+            }),
+            Kind::Command { .. } => walker.for_each_choice(|walker| self.command(walker, node)),
+            Kind::Assignment { target, op, value } => {
+                walker.nested(|walker| walker.for_each_choice(|walker| self.assign(walker, target, op, value)));
+            }
+            Kind::Pipeline(stages) => self.pipeline(walker, stages),
+            Kind::PipelineChain { .. } => self.chain(walker, node),
+            Kind::ParamBlock(parameters) => self.bind_parameters(walker, parameters),
+            Kind::Function { name, parameters, body, .. } => {
+                let parameters = Vec::from_iter(parameters.iter().map(|it| self.of(it))).join(",");
+                let inside = self.of(body).strip_prefix('{').and_then(|text| text.strip_suffix('}'));
+                let head = if parameters.is_empty() { String::new() } else { format!("param({parameters})") };
+                let name = command::function_key(name.rsplit(':').next().unwrap_or(name));
+                walker.scope.set(&name, Word::new(head + inside.unwrap_or_default()));
+            }
+            _ if is_statement(node) => walker.nested(|walker| self.compound(walker, node)),
+            _ => walker.for_each_choice(|walker| {
+                let value = self.value(walker, node);
+                value.iter().for_each(|item| walker.print(&item.with_text(format!("{}\n", item.text))));
+            }),
+        }
+    }
+
+    fn compound(self, walker: &mut Walker, node: &Ast) {
+        let mut branches = vec![Default::default()];
+        match &node.kind {
+            Kind::If { conditions, blocks, else_block } => walker.within(|walker| {
+                for (condition, block) in conditions.iter().zip(blocks) {
+                    self.value(walker, condition);
+                    let status = std::mem::take(&mut walker.status);
+                    branches.push(walker.branch_if(&status.if_true, |walker| self.statement(walker, block)));
+                    walker.flow.assume(&status.if_false);
+                }
+                else_block.iter().for_each(|it| branches[0] = walker.branch_if(&[], |walker| self.statement(walker, it)));
+            }),
+            Kind::ForEach { variable, iterable, body } => {
+                let items = self.value(walker, iterable);
+                self.each(walker, &values::variable_key(self.of(variable)), items, body);
+            }
+            Kind::Switch { input, cases, .. } => {
+                let items = self.value(walker, input);
+                walker.scope.set_any_of(values::CURRENT, items.into_iter().map(|item| vec![item]).collect(), false);
+                // The parser takes a label that is a bare word for a command.
+                let mut clause = |part: &Ast| {
+                    branches.push(walker.branch_if(&[], |walker| match &part.kind {
+                        Kind::Command { elements, .. } => elements.iter().for_each(|it| self.clause(walker, it)),
+                        _ => self.clause(walker, part),
+                    }));
+                };
+                cases.iter().for_each(|body| body.for_each_child(&mut clause));
+            }
+            Kind::Catch { body } => branches.push(walker.branch_if(&[], |walker| self.statement(walker, body))),
+            Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => {
+                branches.push(walker.branch_if(&[], |walker| {
+                    walker.flow.in_loop = true;
+                    node.for_each_child(&mut |part| self.clause(walker, part));
+                }));
+            }
+            _ => node.for_each_child(&mut |part| self.statement(walker, part)),
+        }
+        walker.scope.merge(&branches);
+        walker.status = Status::default();
+    }
+
+    /// A block, which may print, or a condition, which does not.
+    fn clause(self, walker: &mut Walker, part: &Ast) {
+        match &part.kind {
+            Kind::ScriptBlockExpression(body) => self.statement(walker, body),
+            Kind::Script(_) => self.statement(walker, part),
+            _ => drop(self.value(walker, part)),
+        }
+    }
+
+    fn each(self, walker: &mut Walker, key: &str, mut items: Vec<Word>, body: &Ast) {
+        items.extend(items.is_empty().then(Word::unknown));
+        walker.within(|walker| {
+            walker.flow.in_loop = true;
+            for item in items {
+                let is_last = !walker.has_spare_work();
+                walker.scope.set(key, if is_last { Word::unknown() } else { item });
+                self.statement(walker, body);
+                if is_last {
+                    break;
+                }
+            }
+        });
+    }
+
+    /// What a script block gives when it runs for each of the items. Every block is taken to run where it is written.
+    fn block(self, walker: &mut Walker, body: &Ast, piped: Option<Vec<Word>>) -> Vec<Word> {
+        let outer = walker.scope.get(values::CURRENT);
+        let output = walker.capture(|walker| {
+            walker.with_input(None, |walker| {
+                walker.nested(|walker| match piped {
+                    Some(items) => self.each(walker, values::CURRENT, items, body),
+                    None => self.statement(walker, body),
+                });
+            });
+        });
+        walker.scope.put(values::CURRENT, outer);
+        items(&output)
+    }
+
+    /// The parser nests `a && b && c` to the left.
+    fn chain(self, walker: &mut Walker, mut node: &Ast) {
+        let mut later = Vec::new();
+        while let Kind::PipelineChain { left, op, right } = &node.kind {
+            later.push((if op == "&&" { Connector::And } else { Connector::Or }, right));
+            node = left;
+        }
+        self.statement(walker, node);
+        for (connector, next) in later.into_iter().rev() {
+            walker.chained(connector, |walker| self.statement(walker, next));
+        }
+    }
+
+    fn pipeline(self, walker: &mut Walker, stages: &[Ast]) {
+        walker.piped(stages, |walker, stage| self.statement(walker, stage));
+    }
+
+    /// What a statement gives when it stands where a value is needed.
+    fn output(self, walker: &mut Walker, walk: impl FnOnce(&mut Walker)) -> Vec<Word> {
+        let outer = std::mem::replace(&mut walker.flow.output, Outlet::Captured(walker.assigned.take()));
+        let output = walker.capture(|walker| walker.with_input(None, walk));
+        walker.flow.output = outer;
+        items(&output)
+    }
+}
+
+fn is_statement(node: &Ast) -> bool {
+    use Kind::*;
+    matches!(node.kind, Script(_) | Command { .. } | Pipeline(_) | PipelineChain { .. } | Assignment { .. })
+        || matches!(node.kind, If { .. } | Switch { .. } | Try { .. } | Catch { .. } | Flow { .. } | Labeled { .. })
+        || matches!(node.kind, While { .. } | DoWhile { .. } | For { .. } | ForEach { .. })
+        || matches!(node.kind, ClassDefinition { .. } | ClassMember { .. } | EnumDefinition { .. } | Using { .. })
+}
+
+/// Steps that PowerShell and cmd share. Unlike bash, they run all stages of a pipeline in the one shell.
+impl Walker<'_> {
+    pub(super) fn piped<T>(&mut self, stages: &[T], walk: impl Fn(&mut Self, &T)) {
+        let Some((last, leading)) = stages.split_last() else { return };
+        let (mut input, connector, output) = (self.input.clone(), self.flow.connector, self.flow.output.clone());
+        for stage in leading {
+            let first = self.commands.len();
+            self.flow.output = Outlet::Pipe(usize::MAX);
+            input = Some(Arc::new(self.capture(|walker| walker.with_input(input, |walker| walk(walker, stage)))));
+            let next = Outlet::Pipe(self.commands.len());
+            let piped = self.commands[first..].iter_mut().filter(|it| it.flow.output == Outlet::Pipe(usize::MAX));
+            piped.for_each(|command| command.flow.output = next.clone());
+            self.flow.connector = Connector::Pipe;
+        }
+        self.flow.output = output;
+        self.with_input(input, |walker| walk(walker, last));
+        self.flow.connector = connector;
+    }
+
+    /// Walks what follows `&&` or `||`.
+    pub(super) fn chained(&mut self, connector: Connector, walk: impl FnOnce(&mut Self)) {
+        let (status, mark) = (std::mem::take(&mut self.status), self.scope.mark());
+        self.within(|walker| {
+            (walker.flow.connector, walker.flow.is_conditional) = (connector, true);
+            walker.flow.assume(status.premises(connector));
+            walk(walker);
+        });
+        if connector == Connector::Or {
+            let changes = self.scope.undo(mark);
+            self.scope.merge(&[changes, Default::default()]);
+        }
+        self.status = status.then(connector, std::mem::take(&mut self.status));
+    }
+}
