@@ -28,6 +28,8 @@ struct Binding {
 impl Cmdlet {
     pub fn named(program: &str, facts: AddedFacts) -> Option<Self> {
         let mut entries = facts.of_program(paths::file_name(program));
+        // A script may bear a name like that of a cmdlet.
+        entries.retain(|entry| !entry.key.ends_with('*') || !program.contains('.'));
         let all_facts = || entries.iter().flat_map(|entry| entry.line.facts);
         let places = all_facts().find(|fact| fact.verb == Verb::Cmdlet)?.argument;
         let deletes = all_facts().any(|fact| fact.verb == Verb::Deletes);

@@ -74,7 +74,7 @@ pub(super) fn invoke(walker: &mut Walker, mut name: Word, mut arguments: Vec<Arg
     let (cwd, home, index) = (walker.cwd(), walker.surroundings.home, walker.commands.len());
     let native = windows::native_arguments(&arguments, &cwd, home);
     let alias = Command::new(Word::new(format!("ps.{}", name.text)), native.clone(), cwd.clone(), source.clone(), walker.facts);
-    let name = alias.detail(Verb::Calls).filter(|_| !name.text.contains(['/', '\\'])).map_or(name, Word::new);
+    let name = alias.detail(Verb::Calls).filter(|_| !name.text.contains(['/', '\\', '.'])).map_or(name, Word::new);
     let name = windows::as_path(&name, &cwd, home);
     let Some(cmdlet) = windows::Cmdlet::named(&name.text, walker.facts) else {
         walker.call([vec![name], native].concat(), Vec::new(), source, false);
