@@ -1,6 +1,6 @@
 //! Spells the grammar of zsh as bash, which is what the parser reads. Parameters are left for the walk to expand.
 
-use super::pieces::{Pieces, balanced_end, name_length};
+use super::pieces::{Pieces, balanced_end};
 
 /// Joins the variables of `for key value in ...` into one name.
 pub const NAME_JOINER: &str = "__and__";
@@ -289,15 +289,4 @@ pub fn test_length(text: &str) -> usize {
         }
     }
     at
-}
-
-/// The length of what follows the `$` of a parameter without braces, as in `$=list`, `$list[1]` and `$file:h`.
-pub fn parameter_length(text: &str) -> Option<usize> {
-    let start = text.bytes().take(3).take_while(|byte| b"=~^+#".contains(byte)).count();
-    let mut end = start + Some(name_length(&text[start..])).filter(|length| *length > 0)?;
-    end += balanced_end(&text[end..], b'[', b']').map_or(0, |last| last + 1);
-    while matches!(text.as_bytes()[end..], [b':', b'h' | b't' | b'r' | b'e' | b'a' | b'A' | b'l' | b'u', ..]) {
-        end += 2;
-    }
-    Some(end)
 }

@@ -2,11 +2,26 @@
 
 use super::Walker;
 use crate::base::paths;
+use crate::shell::command::Command;
 use crate::shell::syntax::pieces::{Quoting, balanced_end, name_length};
 use crate::shell::target::resolve;
 use crate::shell::word::{SOME_NAME, Word};
 
+/// Set while zsh splits the value of a parameter as bash does.
+const SPLITTING: &str = "option:shwordsplit";
+
 impl Walker<'_> {
+    pub(super) fn zsh_options(&mut self, command: &Command) {
+        let splits = |word: &Word| matches!(&*word.text.to_lowercase().replace('_', ""), "shwordsplit" | "sh" | "ksh");
+        if command.operands().any(splits) {
+            self.scope.set(SPLITTING, Word::new("on"));
+        }
+    }
+
+    pub(super) fn splits_words(&self) -> bool {
+        self.scope.get(SPLITTING).is_some()
+    }
+
     /// Expands the inside of `${...}`.
     pub(super) fn zsh_parameter(&mut self, body: &str, quoted: bool) -> Vec<Word> {
         let (flags, rest) = body.strip_prefix('(').and_then(|rest| rest.split_once(')')).unwrap_or(("", body));

@@ -1,0 +1,90 @@
+//! unless: * --help|-?
+
+//! rule: erase-drive deny (follows: format-disk) This formats or erases a disk, and all that is on it.
+//!   Work on an image file, or leave it to the user.
+//! match: Format-Volume|Clear-Disk|Remove-Partition|Remove-VirtualDisk|Remove-StoragePool|Reset-PhysicalDisk
+//! match: format *:|*:/|*:\
+//! match: fsutil volume dismount
+//! example: deny  pwsh -c 'Format-Volume -DriveLetter D'
+//! example: none  pwsh -c 'Get-Volume | Format-Table'
+
+//! rule: repartition ask This changes the layout or the encryption of a disk, and a mistake loses all that is on it.
+//!   Leave it to the user.
+//! match: Initialize-Disk|Resize-Partition|Disable-BitLocker
+//! match: manage-bde -off|-forcerecovery|-delete
+//! match: cipher -w
+//! example: ask   pwsh -c 'Initialize-Disk 1'
+
+//! rule: delete-backups deny This deletes the shadow copies or backups that the machine is restored from.
+//!   Leave that to the user.
+//! match: vssadmin delete|resize
+//! match: wbadmin delete
+//! match: wmic shadowcopy ... delete
+//! match: Disable-ComputerRestore|Remove-WBBackupSet|Remove-WBCatalog
+//! match: tmutil delete|deletelocalsnapshots|disable
+//! example: deny  vssadmin delete shadows //all //quiet
+//! example: none  vssadmin list shadows
+
+//! rule: stop-computer deny (follows: shutdown) This takes the machine down. Leave that to the user.
+//! match: Stop-Computer|Restart-Computer|logoff|systemreset
+//! match: wmic os ... reboot|shutdown
+//! example: deny  pwsh -c 'Restart-Computer -Force'
+//! example: none  pwsh -c 'Restart-Computer -WhatIf'
+
+//! rule: protection-off ask This switches off one of the machine's defences, or erases its logs.
+//!   Tell the user what is in the way instead.
+//! match: Set-MpPreference -DisableRealtimeMonitoring=true|1
+//! match: Set-MpPreference -DisableBehaviorMonitoring|-DisableIOAVProtection|-DisableScriptScanning
+//! match: Set-MpPreference|Add-MpPreference -ExclusionPath|-ExclusionProcess|-ExclusionExtension
+//! match: Set-NetFirewallProfile -Enabled=false|0
+//! match: netsh advfirewall|firewall ... off|disable|reset
+//! match: Set-ExecutionPolicy bypass|unrestricted !-Scope=process
+//! match: wevtutil cl|clear-log
+//! match: Clear-EventLog|Remove-EventLog
+//! match: csrutil disable
+//! match: spctl --master-disable|--global-disable
+//! example: ask   netsh advfirewall set allprofiles state off
+//! example: none  pwsh -c 'Set-ExecutionPolicy Bypass -Scope Process'
+
+//! rule: system-records ask (follows: system-settings) This throws away an account, a service, a scheduled job,
+//!   boot settings or a whole Linux system. Save a copy first, and remove only the entry that you mean.
+//! match: Remove-LocalUser|Remove-LocalGroup|Remove-ADUser|Remove-ADComputer|Remove-ADOrganizationalUnit
+//! match: Remove-Service|Unregister-ScheduledTask|Remove-VM|Remove-VMSnapshot|Remove-Computer|Remove-NetFirewallRule
+//! match: Disable-NetAdapter|Disable-WindowsOptionalFeature|Uninstall-WindowsFeature|Remove-AppxPackage
+//! match: net user|localgroup -delete
+//! match: net localgroup administrators -add
+//! match: sc delete
+//! match: schtasks -delete
+//! match: bcdedit -set|-delete|-deletevalue|-import
+//! match: wsl --unregister
+//! match: dscl -delete
+//! match: sysadminctl -deleteUser
+//! match: security delete-keychain
+//! example: ask   wsl --unregister Ubuntu
+//! example: none  schtasks //query
+
+//! rule: empty-trash ask This empties the recycle bin, which may hold the only copy of what was deleted.
+//!   Leave that to the user.
+//! match: Clear-RecycleBin
+//! example: ask   pwsh -c 'Clear-RecycleBin -Force'
+
+//! rule: replace-path ask This replaces the stored PATH of every new program, and `setx` cuts it at 1,024 characters.
+//!   Set `$env:Path` for this shell, or let the user change it.
+//! match: setx path *
+//! match: Environment.SetEnvironmentVariable path * machine|user
+//! example: ask   setx PATH 'C:\tools'
+//! example: none  setx EDITOR code
+
+//! rule: elevate ask (follows: privileges) This runs as an administrator, beyond the limits set for this user.
+//!   Do without it, or let the user run it.
+//! match: Start-Process -Verb=runas
+//! match: runas|gsudo
+//! example: ask   pwsh -c 'Start-Process pwsh -Verb RunAs'
+
+//! rule: remove-cloud ask (follows: destroy-cloud) This destroys cloud resources or the data in them.
+//!   Show the user what it covers, with `-WhatIf`.
+//! match: Remove-Az*|Remove-S3*|Remove-EC2*|Remove-RDS*|Remove-DDB*|Remove-CFN*|Remove-Mg*|Remove-Mailbox
+//! match: Remove-DbaDatabase|Remove-SPOSite
+//! example: ask   pwsh -c 'Remove-AzResourceGroup -Name shop -Force'
+//!
+//! Administering Windows and macOS.
