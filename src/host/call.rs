@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Gates, TrustStore};
 use crate::env::effects::Effects;
 use crate::env::state::{Change, Sharing, Slot, Store};
 use crate::env::world::World;
-use crate::model::{Agent, Dialect, Event, ToolCall};
+use crate::model::{Dialect, Agent, Dialect, Event, ToolCall};
 use crate::secrets::Withheld;
 use crate::shell::{self, Analysis, Surroundings};
 use std::any::{Any, TypeId};
@@ -126,7 +126,12 @@ impl Call {
 
     pub fn analyse(&self, command: &str) -> Analysis {
         let world = &self.site.world;
-        shell::analyse(
+        let dialect = match self.tool_call() {
+            ToolCall::Shell { dialect, .. } => dialect,
+            _ => Dialect::Bash,
+        };
+        shell::analyse_in(
+            dialect,
             command,
             &Surroundings {
                 cwd: self.cwd(),

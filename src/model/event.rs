@@ -142,9 +142,9 @@ impl Event {
         self.tool_use().command()
     }
 
-    /// The command line, if it is in the POSIX shell language.
+    /// The command line, in whichever shell.
     pub fn shell_command(&self) -> Option<&str> {
-        self.command().filter(|_| self.tool_name() != "PowerShell")
+        self.command()
     }
 
     pub fn is_edit(&self) -> bool {

@@ -59,7 +59,7 @@ impl Matcher {
         let alias = match (field, subject) {
             ("tool_name", "Agent") => "Task",
             ("tool_name", "Task") => "Agent",
-            ("tool_name", "Monitor") if event.command().is_some() => "Bash",
+            ("tool_name", "Monitor" | "PowerShell") if event.command().is_some() => "Bash",
             ("file_path", _) => paths::file_name(subject),
             _ => subject,
         };

@@ -129,7 +129,7 @@ pub struct Command {
 
 impl Command {
     pub(super) fn new(program: Word, args: Vec<Word>, cwd: Word, source: Arc<str>, facts: AddedFacts) -> Self {
-        let name = program_name(&program.text);
+        let name = program_name(&program.text, facts);
         let (flags, usage) = options::parse(&name, &args, facts);
         Self {
             program,
@@ -275,13 +275,21 @@ impl Command {
     }
 }
 
-/// Drops the directory, the version in `npx tool@2` and an `.exe`.
-fn program_name(program: &str) -> String {
+/// Drops the directory, the version in `npx tool@2` and an ending such as `.exe`.
+fn program_name(program: &str, facts: AddedFacts) -> String {
     let name = paths::file_name(program);
     let name = name.split_once('@').map_or(name, |(package, _)| if package.is_empty() { name } else { package });
     // To zsh, `=rm` is the path of `rm`.
     let name = name.strip_prefix('=').filter(|name| name.starts_with(char::is_alphabetic)).unwrap_or(name);
-    let name = name.strip_suffix(".exe").unwrap_or(name);
-    // On a disk that ignores case, `RM` runs `rm`.
-    if name.contains(|c: char| c.is_ascii_lowercase()) { name.to_owned() } else { name.to_ascii_lowercase() }
+    let is_ending = |ending: &str| ["exe", "cmd", "com", "bat"].iter().any(|it| it.eq_ignore_ascii_case(ending));
+    let name = name.rsplit_once('.').filter(|(_, ending)| is_ending(ending)).map_or(name, |(stem, _)| stem);
+    // On a disk that ignores case, `RM` runs `rm` and `Git` runs `git`.
+    let is_known = || {
+        let entries = facts.of_program(name);
+        let keeps_case = entries.iter().flat_map(|entry| entry.line.facts).any(|fact| fact.argument == "mixed-case");
+        !keeps_case && entries.iter().any(|entry| entry.key != "*")
+    };
+    let has = |test: fn(&u8) -> bool| name.as_bytes().iter().any(test);
+    let is_lowered = has(u8::is_ascii_uppercase) && (!has(u8::is_ascii_lowercase) || is_known());
+    if is_lowered { name.to_ascii_lowercase() } else { name.to_owned() }
 }

@@ -19,9 +19,12 @@ mod target;
 mod traits;
 mod walk;
 mod wildcard;
+mod windows;
 mod word;
 
 use std::rc::Rc;
+
+use crate::model::Dialect;
 
 pub use command::{BranchChange, Command, Effect, Redirect};
 pub use disk::{Disk, GitQuestion, NoDisk};
@@ -72,8 +75,12 @@ impl Problem {
     }
 }
 
-/// Every command that `text` would run.
+/// Every command that `text` would run in bash.
 pub fn analyse(text: &str, surroundings: &Surroundings) -> Analysis {
+    analyse_in(Dialect::Bash, text, surroundings)
+}
+
+pub fn analyse_in(dialect: Dialect, text: &str, surroundings: &Surroundings) -> Analysis {
     if text.len() > MAX_COMMAND_BYTES {
         let cause = format!("the command is longer than 1 MiB ({} bytes)", text.len());
         return Analysis { problem: Some(Problem::Limit(cause)), ..Analysis::default() };
@@ -81,18 +88,16 @@ pub fn analyse(text: &str, surroundings: &Surroundings) -> Analysis {
     let text = word::without_marks(text);
     let all = surroundings.disk.added_facts();
     let trusted = AddedFacts { project: &[], ..all };
-    let (mut commands, problem) = walk::run(&text, surroundings, trusted);
+    let (mut commands, problem) = walk::run(dialect, &text, surroundings, trusted);
     let is_described = |command: &Command| {
         let entries = all.of_program(command.name());
         command.has_effect(Effect::RunCode) || entries.len() > trusted.of_program(command.name()).len()
     };
     if !all.project.is_empty() && commands.iter().any(is_described) {
-        commands = with_all_of(commands, walk::run(&text, surroundings, all).0);
+        commands = with_all_of(commands, walk::run(dialect, &text, surroundings, all).0);
     }
     Analysis {
-        is_plain: problem.is_none()
-            && commands.iter().filter(|it| it.flow.is_spelt()).count() == 1
-            && syntax::is_literal_line(&text),
+        is_plain: problem.is_none() && matches!(dialect, Dialect::Bash | Dialect::Zsh) && commands.iter().filter(|it| it.flow.is_spelt()).count() == 1 && syntax::is_literal_line(&text),
         commands: commands.into_iter().map(Rc::new).collect(),
         problem,
     }

@@ -13,6 +13,7 @@ pub struct Flag {
     /// Whether it stands before the subcommand, as `-c` does in `git -c user.name=x commit`.
     pub is_global: bool,
     pub(super) spec: OptionSpec,
+    ignores_case: bool,
     /// Whether it is not listed, and may be any long option that starts so.
     may_be_short: bool,
 }
@@ -21,7 +22,8 @@ impl Flag {
     /// Whether this is one of the options in `names`, which `|` separates, under any of its spellings.
     pub fn is(&self, names: &str) -> bool {
         let is_called = |name: &str| self.name == name || self.may_be_short && name.starts_with(&self.name);
-        names.split('|').any(|name| is_called(name) || self.spec.is_called(name))
+        let is_alike = |name: &str| self.ignores_case && self.name.eq_ignore_ascii_case(name);
+        names.split('|').any(|name| is_called(name) || is_alike(name) || self.spec.is_called(name))
     }
 }
 
@@ -61,6 +63,13 @@ pub(super) struct Usage {
     pub doubtful: Option<usize>,
 }
 
+impl Usage {
+    /// Cmdlets and the programs of Windows take their arguments in any letter case.
+    pub fn ignores_case(&self) -> bool {
+        self.traits.iter().any(|it| matches!(it.fact.verb, Verb::Cmdlet | Verb::SlashOptions))
+    }
+}
+
 struct Parser<'a> {
     args: std::iter::Enumerate<std::slice::Iter<'a, Word>>,
     /// The entries for subcommands that may still come, each with the rest of its path.
@@ -81,7 +90,10 @@ pub(super) fn parse(name: &str, args: &[Word], facts: AddedFacts) -> (Vec<Flag>,
     let (mut options_ended, mut after_option) = (parser.has(Verb::NoOptions), usize::MAX);
     while let Some((index, arg)) = parser.args.next() {
         let is_option = arg.text.starts_with('-') || arg.text.starts_with('+') && parser.has(Verb::PlusOptions);
-        if index == 0 && !is_option && parser.usage.traits.iter().any(|it| it.fact.argument == "tar") {
+        if !options_ended && parser.has(Verb::SlashOptions) && parser.slash_options(arg) {
+            options_ended = parser.flags.last().is_some_and(|flag| flag.spec.purpose() == "rest");
+            parser.usage.own_operands = if options_ended { parser.usage.operands.len() } else { usize::MAX };
+        } else if index == 0 && !is_option && parser.usage.traits.iter().any(|it| it.fact.argument == "tar") {
             // In `tar cfz file`, the letters need no dash, and the value follows them all.
             let file = if arg.text.contains('f') { "f" } else { "" };
             parser.cluster(&Word::new(format!("-{}{file}", arg.text.replace('f', ""))));
@@ -192,11 +204,24 @@ impl Parser<'_> {
         }
         let is_toolchain = name.starts_with('+') && !self.has(Verb::Shell);
         let exact = self.exact(name);
-        if name.starts_with("--") || self.has(Verb::SingleDash) || is_toolchain || exact.is_some() && name.len() > 2 {
+        if name.starts_with("--") || self.has(Verb::SingleDash) || self.has(Verb::Cmdlet) || is_toolchain || exact.is_some() && name.len() > 2 {
             self.push(name, exact.or_else(|| self.abbreviated(name)).unwrap_or_default(), attached);
         } else {
             self.cluster(arg);
         }
+    }
+
+    /// Takes `/s`, `/S/Q`, `/name:value` or Git Bash's `//s` as options with a dash, unless it looks like a path.
+    fn slash_options(&mut self, arg: &Word) -> bool {
+        let Some(text) = arg.text.strip_prefix("//").or(arg.text.strip_prefix('/')) else { return false };
+        let (names, value) = text.split_once(':').map_or((text, None), |(names, value)| (names, Some(value)));
+        let names = Vec::from_iter(names.split('/').map(|name| format!("-{}", name.to_lowercase())));
+        let is_option = |name: &String| name.len() == 2 || self.exact(name).is_some() || value.is_some();
+        let are_options = names.iter().all(is_option);
+        for name in names.iter().filter(|_| are_options) {
+            self.push(name, self.exact(name).unwrap_or_default(), value.map(|value| arg.with_text(value)));
+        }
+        are_options
     }
 
     fn cluster(&mut self, arg: &Word) {
@@ -217,8 +242,8 @@ impl Parser<'_> {
     /// Of several values, the last counts.
     fn push(&mut self, name: &str, spec: OptionSpec, attached: Option<Word>) {
         let value = attached.or_else(|| Some(self.args.nth(spec.text.matches('=').count().checked_sub(1)?)?.1.clone()));
-        let may_be_short =
-            spec.text.is_empty() && name.len() > 3 && name.starts_with("--") && self.has(Verb::Abbreviates);
-        self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec, may_be_short });
+        let may_be_short = spec.text.is_empty() && name.len() > 3 && name.starts_with("--") && self.has(Verb::Abbreviates);
+        let ignores_case = self.usage.ignores_case();
+        self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec, may_be_short, ignores_case });
     }
 }

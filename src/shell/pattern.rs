@@ -1,7 +1,7 @@
 //! Command patterns, such as `git reset --hard` and `docker|podman volume rm|prune`.
 
 use super::command::Command;
-use super::wildcard::fits;
+use super::wildcard::{fits, fits_any_case};
 
 impl Command {
     /// Whether the command fits `pattern`: the program, then its first operands in order, then options
@@ -10,7 +10,7 @@ impl Command {
     pub fn matches(&self, pattern: &str) -> bool {
         let (program, arguments) =
             pattern.trim_ascii().split_once([' ', '\t', '\n']).unwrap_or((pattern.trim_ascii(), ""));
-        !program.is_empty() && fits(program, self.name()) && self.arguments_fit(arguments, 0)
+        !program.is_empty() && fits_any_case(program, self.name()) && self.arguments_fit(arguments, 0)
     }
 
     /// The same for a pattern without the program, and without the first `skipped` operands.
@@ -24,9 +24,13 @@ impl Command {
             })
     }
 
+    fn word_fits(&self, pattern: &str, text: &str) -> bool {
+        if self.usage.ignores_case() { fits_any_case(pattern, text) } else { fits(pattern, text) }
+    }
+
     fn flag_fits(&self, pattern: &str) -> bool {
         match pattern.split_once('=') {
-            Some((names, value)) => self.values(names).any(|word| fits(value, &word.text)),
+            Some((names, value)) => self.values(names).any(|word| self.word_fits(value, &word.text)),
             None => self.has_flag(pattern),
         }
     }
@@ -37,7 +41,7 @@ impl Command {
             let fits_at = |start: &usize| {
                 run.iter()
                     .zip(*start..)
-                    .all(|(pattern, at)| self.operand(at).is_some_and(|word| fits(pattern, &word.text)))
+                    .all(|(pattern, at)| self.operand(at).is_some_and(|word| self.word_fits(pattern, &word.text)))
             };
             let last_start = if index == 0 { skipped } else { self.operands().len() };
             (next..=last_start).find(fits_at).map(|start| next = start + run.len()).is_some()

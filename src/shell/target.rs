@@ -104,9 +104,11 @@ impl Access {
     }
 
     /// Whether this takes in all of `place`: it names the place or a folder above it, or everything in one.
-    /// A `*` in `place` stands for any one name, and `{a,b}` for either.
+    /// A `*` in `place` stands for any one name, `?:` for any drive, and `{a,b}` for either.
+    /// Letter case does not count, as it does not on many disks.
     pub fn covers(&self, place: &str) -> bool {
-        let mut parts: Vec<&str> = components(&self.path).collect();
+        let (path, place) = (self.path.to_lowercase(), &place.to_lowercase());
+        let mut parts: Vec<&str> = components(&path).collect();
         while self.glob && parts.last().is_some_and(|last| matches_every_name(last)) {
             parts.pop();
         }
@@ -136,7 +138,8 @@ fn reaches(parts: &[&str], place: &[&str], is_glob: bool) -> bool {
         (["**", .., last], _) if is_glob => place.contains(last),
         (_, []) => false,
         ([part, parts @ ..], [name, place @ ..]) => {
-            let fits = |name: &str| name == "*" || *part == name || is_glob && name_matches(part, name);
+            let is_drive = *name == "?:" && part.len() == 2 && part.ends_with(':');
+            let fits = |name: &str| name == "*" || is_drive || *part == name || is_glob && name_matches(part, name);
             let choices = name.strip_prefix('{').and_then(|name| name.strip_suffix('}'));
             choices.map_or_else(|| fits(name), |choices| choices.split(',').any(fits)) && reaches(parts, place, is_glob)
         }

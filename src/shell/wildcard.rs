@@ -8,6 +8,13 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     pattern.split('|').any(|choice| wildcard_match(choice, text))
 }
 
+pub fn fits_any_case(pattern: &str, text: &str) -> bool {
+    if !pattern.contains('*') {
+        return pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| choice.eq_ignore_ascii_case(text.as_bytes()));
+    }
+    fits(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase())
+}
+
 /// Whether `text` is `pattern`, in which `*` stands for any text.
 pub fn wildcard_match(pattern: &str, text: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == text };

@@ -84,7 +84,7 @@ fn matchers_follow_claude_code() {
         ("^mcp__(?!safe)", "mcp__safe__add", false),
         ("Task", "Agent", true),
         ("Bash", "Monitor", true),
-        ("Bash", "PowerShell", false),
+        ("Bash", "PowerShell", true),
         ("*", "Anything", true),
     ] {
         let test = Test::new().hook(format!("//! on: PreToolUse({matcher})\ndeny(\"No.\");"));

@@ -30,7 +30,8 @@ impl Interest {
             "secrets" => words.iter().try_for_each(|word| choose("sign of secrets", word, SIGNS))?,
             _ => words.iter().try_for_each(|word| check_program(word))?,
         }
-        *self.0.to_mut() += &format!("{key} {}\n", words.join(" "));
+        let words = if key == "programs" { words.join(" ").to_ascii_lowercase() } else { words.join(" ") };
+        *self.0.to_mut() += &format!("{key} {words}\n");
         Ok(())
     }
 
@@ -77,14 +78,15 @@ impl Interest {
 
 /// Hundreds of entries meet each command, so only those that hold its name or a wildcard are taken apart.
 fn is_listed(entries: &str, command: &Command) -> bool {
-    let name = Some(command.name()).filter(|name| !name.is_empty() && entries.contains(name));
+    let name = command.name().to_ascii_lowercase();
+    let name = Some(&*name).filter(|name| !name.is_empty() && entries.contains(name));
     let named = name.into_iter().flat_map(|name| memchr::memmem::find_iter(entries.as_bytes(), name));
     named.chain(memchr::memchr_iter(b'*', entries.as_bytes())).any(|at| {
         let start = memchr::memrchr(b' ', &entries.as_bytes()[..at]).map_or(0, |space| space + 1);
         let entry = entries[start..].split(' ').next().unwrap_or_default();
         let (program, subcommand) = entry.split_once(':').map_or((entry, None), |(name, word)| (name, Some(word)));
         let may_be = |wanted: &str| {
-            command.subcommand().is_some_and(|word| !word.known || wanted.split('|').any(|name| name == word.text))
+            command.subcommand().is_some_and(|word| !word.known || wanted.split('|').any(|name| name.eq_ignore_ascii_case(&word.text)))
         };
         command.matches(program) && subcommand.is_none_or(may_be)
     })

@@ -34,10 +34,10 @@ struct Filter {
 }
 
 fn find(args: &[Word]) -> Search {
-    let args =
-        &args[args.iter().take_while(|arg| matches!(&*arg.text, "-H" | "-L" | "-P" | "-E" | "-x" | "--")).count()..];
-    let (roots, expression) =
-        args.split_at(args.iter().take_while(|arg| !arg.text.starts_with(['-', '(', '!'])).count());
+    // These may stand before and among the roots. BSD's `-f` names one.
+    let is_option = |arg: &Word| arg.text.starts_with('-') && arg.text[1..].chars().all(|c| "HLPEXdsxfO0123-".contains(c));
+    let start = args.iter().take_while(|arg| is_option(arg) || !arg.text.starts_with(['-', '(', '!'])).count();
+    let (roots, expression) = (&Vec::from_iter(args[..start].iter().filter(|arg| !is_option(arg)).cloned()), &args[start..]);
     let (mut search, mut filters, mut filter) = (Search::default(), Vec::new(), Filter::default());
     let (mut is_negated, mut is_shallow, mut has_acted) = (false, false, false);
     // What held before the open parenthesis, and how many alternatives there were then.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::model::Dialect;
 use crate::shell::Surroundings;
 use crate::shell::command::Command;
 use crate::shell::flow::FileLine;
@@ -30,6 +31,8 @@ pub enum Run {
 /// Something to run. What is `None` is inherited.
 pub struct Launch {
     pub run: Run,
+    /// The language of a script, if it is not that of any shell.
+    pub dialect: Option<Dialect>,
     pub cwd: Option<Word>,
     pub place: Option<Place>,
     pub input: Option<Option<Arc<Word>>>,
@@ -41,7 +44,7 @@ pub struct Launch {
 
 impl Launch {
     fn new(run: Run) -> Self {
-        Self { run, cwd: None, place: None, input: None, env: Vec::new(), in_same_shell: false, origin: None }
+        Self { run, dialect: None, cwd: None, place: None, input: None, env: Vec::new(), in_same_shell: false, origin: None }
     }
 
     pub fn program(argv: Vec<Word>) -> Self {

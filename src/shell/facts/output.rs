@@ -10,6 +10,7 @@ use crate::shell::disk::GitQuestion;
 use crate::shell::programs::Verb;
 use crate::shell::syntax::unescape;
 use crate::shell::target::{Action, resolve};
+use crate::shell::windows;
 use crate::shell::word::{DECODED, EVERY_PROCESS, FETCHED, SESSION, SOME_NAME, UNKNOWN, Word};
 
 /// What a file held before it was appended to: unknown as data, and a comment as a script.
@@ -29,6 +30,7 @@ pub fn output(
     let kind = command.detail(Verb::Prints).unwrap_or_default();
     match (kind, command.subcommand()) {
         _ if let Some(words) = command.detail(Verb::Says) => text(words),
+        _ if let Some(items) = windows::listed(kind, command) => Word::join(&Vec::from_iter(items.iter().map(line)), ""),
         ("arguments", _) => echo(&command.args),
         ("format", _) => printf(command.args.strip_prefix(&[Word::new("--")]).unwrap_or(&command.args)),
         ("files", Some(_)) => {

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use super::launch::{Launch, Run};
 use crate::base::paths;
+use crate::model::Dialect;
 use crate::shell::code::Language;
 use crate::shell::command::Command;
 use crate::shell::programs::{AddedFacts, Verb};
+use crate::shell::windows;
 use crate::shell::word::{FETCHED, Word, is_mark};
 
 pub struct ProgramText {
@@ -25,6 +27,9 @@ enum Source {
 
 /// `read` gives the content of a file, or of standard input for `-`.
 pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
+    if let Some((text, launch)) = windows::program_text(command, &read) {
+        return Some(ProgramText { text, language: None, launch: Some(launch) });
+    }
     let by_purpose = |purpose| command.values_for(purpose);
     let Some(runner) = command.traits(Verb::Shell).chain(command.traits(Verb::Interprets)).next() else {
         return executable(command, facts, read);
@@ -62,7 +67,8 @@ pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -
     let in_same_shell = command.does(Verb::SameShell);
     let arguments = Some(arguments).filter(|arguments: &Vec<Word>| !in_same_shell || arguments.len() > 1);
     let launch = shell_launch(&text, &source, arguments).filter(|_| language.is_none());
-    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { in_same_shell, ..launch }) })
+    let dialect = Dialect::of_shell(command.name());
+    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { in_same_shell, dialect, ..launch }) })
 }
 
 /// The made-up path under which a file in any `bin` folder is also known.
@@ -86,7 +92,8 @@ fn executable(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<
     });
     let arguments = std::iter::once(&command.program).chain(&command.args).cloned().collect();
     let launch = shell_launch(&text, &Source::File, Some(arguments)).filter(|_| language.is_none());
-    Some(ProgramText { text, language, launch })
+    let dialect = shebang.and_then(|line| line.split_whitespace().find_map(Dialect::of_shell));
+    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { dialect, ..launch }) })
 }
 
 pub fn is_unseen(text: &Word) -> bool {

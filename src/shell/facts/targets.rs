@@ -6,6 +6,7 @@ use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::programs::{Trait, Verb};
 use crate::shell::target::{Access, Action, resolve};
+use crate::shell::windows;
 use crate::shell::word::{Word, has_marks};
 
 /// Whether `path` is a stream or a sink rather than a place that holds anything.
@@ -164,6 +165,7 @@ impl Collector<'_> {
         let command = self.command;
         match grammar {
             "tar" => self.tar(),
+            "del" => self.add(Action::Delete, &windows::deleted(command), command.has_flag("-s")),
             "git" => self.git(),
             "ftp" => {
                 let lines = command.input.iter().flat_map(|input| input.text.lines());

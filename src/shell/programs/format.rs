@@ -21,7 +21,7 @@ macro_rules! verbs {
 
 verbs! {
     Argument::None => Takes "takes" Abbreviates "abbreviates" SingleDash "single-dash" PlusOptions "plus-options"
-        NoOptions "no-options" OptionsFirst "options-first";
+        NoOptions "no-options" OptionsFirst "options-first" SlashOptions "slash-options";
     Argument::Operands => Wraps "wraps" Evaluates "evaluates" EvaluatesEach "evaluates-each" Types "types"
         Recipes "recipes";
     Argument::Sources => Runs "runs" Sql "sql";
@@ -36,15 +36,18 @@ verbs! {
         Decodes "decodes" Scrambles "scrambles" Signals "signals" NothingElse "nothing-else" Unmistakable "unmistakable";
     Argument::OneOf(OUTPUTS) => Prints "prints";
     Argument::OneOf(GRAMMARS) => Grammar "grammar";
-    Argument::Any => From "from" Calls "calls" Says "says" Is "is";
+    Argument::Any => From "from" Calls "calls" Says "says" Is "is" Cmdlet "cmdlet";
 }
 
 const LANGUAGES: &str = "python javascript perl ruby php awk other";
 const OUTPUTS: &str = "nothing cwd user home name settings files input lines some-lines columns processes listing \
-    matches branch repository git-dir arguments format temporary location real-path dirname basename";
-const GRAMMARS: &str = "find fd xargs parallel tar rsync git make just package scripts sed cron tmux socat ftp ansible ssm open kill chdir eval";
+    matches branch repository git-dir arguments format temporary location real-path dirname basename \
+    operands paths children some-items";
+const GRAMMARS: &str =
+    "powershell cmd expression start-process set-variable set-alias test-path del \
+    find fd xargs parallel tar rsync git make just package scripts sed cron tmux socat ftp ansible ssm open kill chdir eval";
 const PURPOSES: &str = "read load write delete move send pattern data url folder cwd shell remote-shell code code-file \
-    command line rest recipes";
+    command line rest operand word input child sibling filter recipes";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fact {

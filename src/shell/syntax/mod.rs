@@ -2,16 +2,20 @@
 //! apart, as a shell does when it expands one. No type of `rable` leaves this folder.
 
 mod bash;
+pub mod batch;
 pub mod braces;
 mod escapes;
 mod outline;
 pub mod pieces;
+pub mod powershell;
 pub mod tree;
+pub mod zsh;
 
 pub use self::escapes::unescape;
 use self::outline::Outline;
 use self::tree::Node;
 use super::Problem;
+use crate::model::Dialect;
 use crate::sys::threads;
 
 /// How many bytes may be parsed again in search of the complete lines before an error.
@@ -21,22 +25,25 @@ const RECOVERY_BYTES: usize = 4 << 20;
 const MAX_OPEN_BRACES: usize = 1024;
 
 /// The commands of `text`; after an error, those of the complete lines before it.
-pub fn parse(text: &str) -> (Node, Option<Problem>) {
+pub fn parse(text: &str, dialect: Dialect) -> (Node, Option<Problem>) {
     let parsed = outline::spans(text).and_then(|spans| {
         let mut outline = Outline::of(text, &spans);
-        let (tree, problem) = parse_outline(&mut outline)?;
+        let (tree, problem) = parse_outline(&mut outline, dialect)?;
         // The parser has the last word on what is an expansion or a heredoc.
         if problem.is_some() || outline.is_restored() {
             Ok((tree, problem))
         } else {
-            parse_outline(&mut Outline::of(text, &[]))
+            parse_outline(&mut Outline::of(text, &[]), dialect)
         }
     });
     parsed.unwrap_or_else(|problem| (Node::EMPTY, Some(problem)))
 }
 
-fn parse_outline(outline: &mut Outline) -> Result<(Node, Option<Problem>), Problem> {
-    let text = std::mem::take(&mut outline.text);
+fn parse_outline(outline: &mut Outline, dialect: Dialect) -> Result<(Node, Option<Problem>), Problem> {
+    let mut text = std::mem::take(&mut outline.text);
+    if dialect == Dialect::Zsh {
+        text = zsh::as_bash(&text).into();
+    }
     let open_braces = |word: &str| word.matches('{').count().saturating_sub(word.matches('}').count());
     if text.len() > MAX_OPEN_BRACES
         && text.split([' ', '\n']).any(|word| word.len() > MAX_OPEN_BRACES && open_braces(word) > MAX_OPEN_BRACES)
@@ -59,7 +66,7 @@ fn parse_outline(outline: &mut Outline) -> Result<(Node, Option<Problem>), Probl
 
 /// Text that is past a limit counts, so that the limit is reported.
 pub fn is_shell(text: &str) -> bool {
-    !matches!(parse(text).1, Some(Problem::Syntax(_)))
+    !matches!(parse(text, Dialect::Bash).1, Some(Problem::Syntax(_)))
 }
 
 fn lines_before(text: &str, character: usize) -> Vec<rable::Node> {

@@ -40,6 +40,7 @@ pub struct Pieces<'a> {
     at: usize,
     quoting: Quoting,
     depth: usize,
+    is_zsh: bool,
 }
 
 /// A part of a script that the parser need not see.
@@ -71,7 +72,16 @@ impl<'a> Iterator for Pieces<'a> {
 
 impl<'a> Pieces<'a> {
     pub fn new(text: &'a str, quoting: Quoting) -> Self {
-        Self { text, at: 0, quoting, depth: 0 }
+        Self { text, at: 0, quoting, depth: 0, is_zsh: false }
+    }
+
+    pub fn in_zsh(self, is_zsh: bool) -> Self {
+        Self { is_zsh, ..self }
+    }
+
+    /// The length of the word that starts `text`. One that is not closed takes all of it.
+    pub fn word_length(text: &str) -> usize {
+        Pieces::new(text, Quoting::None).skip_word(None).map_or(text.len(), str::len)
     }
 
     fn rest(&self) -> &'a str {
@@ -114,6 +124,9 @@ impl<'a> Pieces<'a> {
                 Ok(Piece::Arithmetic(self.take(2, length - 1, 1)))
             }
             [b'$', b'{', ..] => self.braced(),
+            [b'$', ..] if self.is_zsh && let Some(length) = zsh_parameter_length(&rest[1..]) => {
+                Ok(Piece::Parameter { body: self.take(1, length, 0), quoted })
+            }
             [b'$', b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'$' | b'!' | b'-', ..] => {
                 Ok(Piece::Parameter { body: self.take(1, 1, 0), quoted })
             }
@@ -298,6 +311,18 @@ impl<'a> Pieces<'a> {
     }
 }
 
+/// The length of what follows the `$` of a parameter without braces, as in `$=list`, `$list[1]` and `$file:h`.
+fn zsh_parameter_length(text: &str) -> Option<usize> {
+    const LONGEST_INDEX: usize = 256;
+    let start = text.bytes().take(3).take_while(|byte| b"=~^+#".contains(byte)).count();
+    let mut end = start + Some(name_length(&text[start..])).filter(|length| *length > 0)?;
+    end += balanced_end(&text[end..text.floor_char_boundary(end + LONGEST_INDEX)], b'[', b']').map_or(0, |at| at + 1);
+    while matches!(text.as_bytes()[end..], [b':', letter, ..] if b"htreaAlu".contains(&letter)) {
+        end += 2;
+    }
+    Some(end)
+}
+
 /// The length of the variable name that starts `text`.
 pub fn name_length(text: &str) -> usize {
     text.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count()
@@ -318,7 +343,7 @@ fn arithmetic_end(text: &str) -> Option<usize> {
 }
 
 /// Where the bracket that starts `text` closes.
-fn balanced_end(text: &str, open: u8, close: u8) -> Option<usize> {
+pub fn balanced_end(text: &str, open: u8, close: u8) -> Option<usize> {
     text.strip_prefix(char::from(open))?;
     let mut depth = 0;
     text.bytes().position(|byte| {

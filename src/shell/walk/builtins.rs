@@ -145,6 +145,7 @@ impl Walker<'_> {
                     self.aliases.insert(key.text.replacen("alias.", "git ", 1), text.text.clone());
                 }
             }
+            "setopt" | "emulate" => self.zsh_options(command),
             "shift" => {
                 let count = first.map_or(Ok(1), |count| count.text.parse()).unwrap_or(1);
                 if let Some(arguments) = self.array("@") {

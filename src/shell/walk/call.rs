@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::status::Status;
 use super::{COMMAND_COST, Definition, Invocation, Walker};
+use crate::model::Dialect;
 use crate::shell::code;
 use crate::shell::command::{Command, Effect};
 use crate::shell::facts::{self, Launch, Place, Run};
@@ -80,7 +81,7 @@ impl Walker<'_> {
     }
 
     /// Runs a program, builtin or function. Only the shell itself, not a wrapper, finds functions.
-    fn call(&mut self, mut argv: Vec<Word>, env: Environment, source: &Arc<str>, is_direct: bool) {
+    pub(super) fn call(&mut self, mut argv: Vec<Word>, env: Environment, source: &Arc<str>, is_direct: bool) {
         if argv.is_empty() || !self.spend(COMMAND_COST + argv.len() * size_of::<Word>()) {
             return;
         }
@@ -194,7 +195,7 @@ impl Walker<'_> {
     }
 
     fn launch(&mut self, launch: Launch, env: &Environment, parent: usize) {
-        let Launch { run, cwd, place, input, in_same_shell, env: own_env, origin } = launch;
+        let Launch { run, dialect, cwd, place, input, in_same_shell, env: own_env, origin } = launch;
         let (source, parent_cwd) = {
             let parent = &self.commands[parent];
             (Arc::clone(&parent.source), parent.cwd.clone())
@@ -219,7 +220,10 @@ impl Walker<'_> {
                 if let Some(FileLine { file, line: 0 }) = &origin {
                     walker.scope.set("BASH_SOURCE", Word::new(&**file));
                 }
+                let inner = dialect.unwrap_or(if in_same_shell { walker.dialect } else { Dialect::Bash });
+                let outer = std::mem::replace(&mut walker.dialect, inner);
                 walker.script(&text.text);
+                walker.dialect = outer;
                 walker.scope.put("BASH_SOURCE", source);
                 walker.scope.shell = shell;
             }

@@ -5,11 +5,13 @@ use std::sync::Arc;
 use super::scope::Changes;
 use super::status::Status;
 use super::{COMMAND_COST, Choice, Walker};
+use crate::model::Dialect;
 use crate::shell::command::{Command, Effect};
 use crate::shell::flow::{Outlet, Premise};
 use crate::shell::programs::Verb;
 use crate::shell::syntax::tree::{Connector, Node};
 use crate::shell::wildcard::fits;
+use crate::shell::syntax::zsh::NAME_JOINER;
 use crate::shell::word::{SOME_NAME, Word};
 
 type Step = (Node, Connector);
@@ -145,9 +147,12 @@ impl Walker<'_> {
     fn each(&mut self, name: &str, items: &[String], body: &Node) {
         let items: Vec<Word> = items.iter().flat_map(|item| self.fields(item)).collect();
         self.flow.in_loop = true;
-        for item in items {
+        let names = name.split(NAME_JOINER);
+        for turn in items.chunks(names.clone().count()) {
             let is_last = !self.has_spare_work();
-            self.scope.set(name, if is_last { Word::unknown() } else { item });
+            for (name, item) in names.clone().zip(turn.iter().cycle()) {
+                self.scope.set(name, if is_last { Word::unknown() } else { item.clone() });
+            }
             self.node(body);
             self.flow.connector = Connector::Sequence;
             if is_last {
@@ -245,7 +250,11 @@ impl Walker<'_> {
             self.flow.connector = Connector::Pipe;
         }
         self.flow.output = output;
-        self.with_input(input, |walker| walker.forked(|walker| walker.node(last)));
+        // zsh runs the last stage in the shell itself.
+        let stays = self.dialect == Dialect::Zsh;
+        self.forks += usize::from(stays);
+        self.with_input(input, |walker| if stays { walker.node(last) } else { walker.forked(|walker| walker.node(last)) });
+        self.forks -= usize::from(stays);
         self.flow.connector = connector;
         self.status.leaves = false;
     }
@@ -269,7 +278,7 @@ impl Walker<'_> {
         self.scope.undo(mark)
     }
 
-    fn branch_if(&mut self, premises: &[Premise], walk: impl FnOnce(&mut Self)) -> Changes {
+    pub(super) fn branch_if(&mut self, premises: &[Premise], walk: impl FnOnce(&mut Self)) -> Changes {
         self.branch(|walker| {
             walker.flow.is_conditional = true;
             walker.flow.assume(premises);
@@ -278,7 +287,7 @@ impl Walker<'_> {
     }
 
     /// Walks once, and again for each further value that a variable it used may have.
-    fn for_each_choice(&mut self, walk: impl Fn(&mut Self)) {
+    pub(super) fn for_each_choice(&mut self, walk: impl Fn(&mut Self)) {
         let outer = std::mem::take(&mut self.choice);
         let mark = self.scope.mark();
         walk(self);

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Walker;
 use crate::base::paths;
+use crate::model::Dialect;
 use crate::shell::MAX_COMMAND_BYTES;
 use crate::shell::flow::Outlet;
 use crate::shell::syntax::braces::{self, CLOSE, COMMA, OPEN, WILDCARD};
@@ -60,7 +61,8 @@ impl Walker<'_> {
 
     fn template(&mut self, raw: &str, quoting: Quoting, mode: Mode) -> String {
         let mut template = String::new();
-        for piece in Pieces::new(raw, quoting) {
+        let is_zsh = self.dialect == Dialect::Zsh;
+        for piece in Pieces::new(raw, quoting).in_zsh(is_zsh) {
             let (values, quoted) = match piece {
                 Ok(Piece::Bare(text)) => {
                     push_bare(&mut template, text, mode);
@@ -71,7 +73,7 @@ impl Walker<'_> {
                     template.extend((text.is_empty() && mode == Mode::Arguments).then_some(KEEP));
                     continue;
                 }
-                Ok(Piece::Parameter { body, quoted }) => (self.parameter(body, quoted), quoted),
+                Ok(Piece::Parameter { body, quoted }) => (self.parameter(body, quoted), quoted || is_zsh && !self.splits_words()),
                 Ok(Piece::Command { script, quoted }) => (vec![self.substitute(&script)], quoted),
                 Ok(Piece::Process { script, is_input }) => (vec![self.process(script, is_input)], true),
                 Ok(Piece::Arithmetic(expression)) => {

@@ -1,5 +1,6 @@
 //! Follows a script as a shell would, with both sides of every branch, and lists what it runs.
 
+mod batch;
 mod builtins;
 mod call;
 mod control;
@@ -8,9 +9,11 @@ mod files;
 mod git;
 mod inside;
 mod parameter;
+mod powershell;
 mod redirect;
 mod scope;
 mod status;
+mod zsh;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -25,6 +28,7 @@ use super::programs::AddedFacts;
 use super::syntax::tree::Node;
 use super::word::Word;
 use super::{MAX_COMMAND_BYTES, MAX_NESTING, Problem, Surroundings, syntax};
+use crate::model::Dialect;
 
 /// Work is counted in bytes handled, and a command counts as this many.
 const COMMAND_COST: usize = 256;
@@ -34,6 +38,8 @@ const SPARE_WORK: usize = 16 << 20;
 struct Walker<'a> {
     surroundings: &'a Surroundings<'a>,
     facts: AddedFacts<'a>,
+    /// The language of the text that is being walked.
+    dialect: Dialect,
     commands: Vec<Command>,
     problem: Option<Problem>,
     scope: ShellState,
@@ -99,10 +105,11 @@ struct Choice {
     count: usize,
 }
 
-pub fn run(text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<Command>, Option<Problem>) {
+pub fn run(dialect: Dialect, text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<Command>, Option<Problem>) {
     let mut walker = Walker {
         surroundings,
         facts,
+        dialect,
         commands: Vec::new(),
         problem: None,
         scope: ShellState::default(),
@@ -143,7 +150,11 @@ impl Walker<'_> {
         if !self.spend(text.len() * 4) {
             return;
         }
-        let (tree, problem) = syntax::parse(text);
+        let (tree, problem) = match self.dialect {
+            Dialect::PowerShell => return powershell::run(self, text),
+            Dialect::Cmd => return self.batch(text),
+            dialect => syntax::parse(text, dialect),
+        };
         // Text within a file, such as a substitution, keeps the line that it starts on.
         let whole = self.flow.origin.as_ref().filter(|origin| origin.line == 0).map(|origin| Arc::clone(&origin.file));
         let outer = std::mem::replace(&mut self.file, whole);

@@ -2,9 +2,11 @@
 
 use super::Walker;
 use crate::base::paths;
+use crate::model::Dialect;
 use crate::shell::facts::Place;
 use crate::shell::syntax::pieces::{Quoting, name_length};
 use crate::shell::wildcard::wildcard_match;
+use crate::shell::windows;
 use crate::shell::word::{SOME_NAME, Word};
 
 /// Trimming tries every cut, so longer values count as unknown.
@@ -45,7 +47,11 @@ impl Walker<'_> {
             }
             // Of the inherited environment only the paths of files are taken, as anything else may be a secret.
             _ if self.place != Place::Here || name == "OLDPWD" => return None,
-            _ => disk.variable(name).filter(|value| paths::is_absolute(value) && disk.exists(value))?,
+            _ if let Some(path) = disk.variable(name).filter(|it| paths::is_absolute(it) && disk.exists(it)) => path,
+            _ if paths::is_windows(home) || matches!(self.dialect, Dialect::PowerShell | Dialect::Cmd) => {
+                windows::usual_variable(name, self.surroundings)?
+            }
+            _ => return None,
         };
         Some(vec![Word::new(text)])
     }
@@ -57,7 +63,8 @@ impl Walker<'_> {
     /// Expands the inside of `${...}`.
     pub(super) fn parameter(&mut self, body: &str, quoted: bool) -> Vec<Word> {
         let mut values = vec![Word::unknown()];
-        self.nested(|walker| values = walker.parameter_values(body, quoted));
+        let expand = if self.dialect == Dialect::Zsh { Self::zsh_parameter } else { Self::parameter_values };
+        self.nested(|walker| values = expand(walker, body, quoted));
         values
     }
 
@@ -92,7 +99,7 @@ impl Walker<'_> {
         self.operation(name, items, rest, if quoted { Quoting::Double } else { Quoting::None })
     }
 
-    fn operation(&mut self, name: &str, items: Option<Vec<Word>>, operation: &str, quoting: Quoting) -> Vec<Word> {
+    pub(super) fn operation(&mut self, name: &str, items: Option<Vec<Word>>, operation: &str, quoting: Quoting) -> Vec<Word> {
         const OPERATORS: [&str; 14] = [":-", ":=", ":+", ":?", "-", "=", "+", "?", "##", "#", "%%", "%", "//", "/"];
         let operator = OPERATORS.into_iter().find(|operator| operation.starts_with(operator)).unwrap_or_default();
         let argument = self.string_in(&operation[operator.len()..], quoting);

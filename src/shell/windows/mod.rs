@@ -97,9 +97,9 @@ pub fn redirection(operator: &str, file: &Word) -> Redirection {
         Some(at) => (&operator[..=at], operator[at + 1..].to_owned()),
         None if file.text.is_empty() || file.text.eq_ignore_ascii_case("nul") => (operator, "/dev/null".to_owned()),
         None if paths::is_windows(&file.text) => (operator, text::shell_quote(&file.text).to_string()),
-        None => match file.text.replace('\\', "/") {
+        None => match &*file.text.replace('\\', "/") {
             path if let Some(rest) = path.strip_prefix("~/") => (operator, format!("~/{}", text::shell_quote(rest))),
-            path => (operator, text::shell_quote(&path).to_string()),
+            path => (operator, text::shell_quote(path).to_string()),
         },
     };
     Redirection { descriptor: stream.parse().ok(), operator: operator.to_owned(), word, heredoc: None }
