@@ -50,7 +50,7 @@ fn parse_outline(outline: &mut Outline, dialect: Dialect) -> Result<(Node, Optio
     {
         return Err(Problem::too_deep());
     }
-    let mut parse = || match rable::parse(&text, true) {
+    let mut parse = || match parse_grammar(&text) {
         Ok(lines) => bash::convert(lines, outline),
         Err(error) if error.message().contains("depth") => (Node::EMPTY, Some(Problem::too_deep())),
         Err(error) => {
@@ -62,6 +62,13 @@ fn parse_outline(outline: &mut Outline, dialect: Dialect) -> Result<(Node, Optio
     let Some(bytes) = stack_for(&text) else { return Ok(parse()) };
     threads::with_stack(bytes, parse)
         .map_err(|error| Problem::Limit(format!("there is no room to read so long a command: {error}")))
+}
+
+fn parse_grammar(text: &str) -> Result<Vec<rable::Node>, rable::RableError> {
+    rable::parse(text, true).or_else(|error| {
+        let is_in_test = text.contains("[[") && text.contains('\n');
+        is_in_test.then(|| rable::parse(&zsh::with_unbroken_tests(text), true).ok()).flatten().ok_or(error)
+    })
 }
 
 /// Text that is past a limit counts, so that the limit is reported.

@@ -86,14 +86,14 @@ impl<'a> Speller<'a> {
         match rest.as_bytes() {
             [b' ' | b'\t', ..] => return self.copy(1),
             [b'\\', b'\n', ..] => return self.copy(2),
-            [b'#', ..] => return drop(self.take(rest.find('\n').unwrap_or(rest.len()))),
+            [b'#', ..] => return self.rest = &rest[rest.find('\n').unwrap_or(rest.len())..],
             _ if let Some((zsh, bash)) = OPERATORS.iter().find(|(zsh, _)| rest.starts_with(zsh)) => {
                 self.take(zsh.len());
                 self.bash.push_str(bash);
                 self.is_in_command &= bash.contains('>');
             }
             [b';', b';' | b'&', ..] => (self.copy(2), self.is_in_command = false).0,
-            [b';', ..] if awaits_command => return drop(self.take(1)),
+            [b';', ..] if awaits_command => return self.rest = &rest[1..],
             [b';' | b'\n', ..] => {
                 if !matches!(self.last, "&" | "|") {
                     self.end_short_bodies();
@@ -278,8 +278,22 @@ impl<'a> Speller<'a> {
     }
 }
 
+/// `text` with each `[[ ... ]]` on one line, as the parser needs it. No character changes its place.
+pub fn with_unbroken_tests(mut text: &str) -> String {
+    let (mut result, mut is_in_test) = (String::new(), false);
+    while !text.is_empty() {
+        let length = if text.starts_with('#') { text.find('\n').unwrap_or(text.len()) } else { Pieces::word_length(text) };
+        let (word, rest) = text.split_at(length.max(1));
+        is_in_test = word == "[[" || is_in_test && !matches!(word, "]]" | ";");
+        let is_blank = is_in_test && (word == "\n" || word.starts_with('#'));
+        result.extend(word.chars().map(|c| if is_blank { ' ' } else { c }));
+        text = rest;
+    }
+    result
+}
+
 /// How far it is to the end of a test, from just after its `[[`.
-pub fn test_length(text: &str) -> usize {
+fn test_length(text: &str) -> usize {
     let mut at = 0;
     while at < text.len() {
         let word = &text[at..at + Pieces::word_length(&text[at..])];

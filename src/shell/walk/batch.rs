@@ -143,7 +143,10 @@ impl Walker<'_> {
         let redirections = self.redirections(&written);
         self.redirected(redirections, |walker| {
             let owner = walker.commands.len();
-            if argv.is_empty() { drop(walker.nameless(source)) } else { walker.call(argv, Vec::new(), &source, false) }
+            if argv.is_empty() {
+ return walker.nameless(source);
+ }
+ walker.call(argv, Vec::new(), &source, false);
             walker.finish_windows_call(owner);
             owner
         });

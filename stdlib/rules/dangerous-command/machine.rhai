@@ -1,7 +1,7 @@
 //! unless: * --help|--version|--dry-run
 
 //! rule: shutdown deny This takes the machine down. Leave that to the user.
-//! match: shutdown !-c|-k|--show
+//! match: shutdown !-c|-k|--show|-a|-?
 //! match: reboot|halt|poweroff !-w|--wtmp-only
 //! match: init|telinit 0|1|6|s|S
 //! match: kexec -e|--exec

@@ -1,4 +1,4 @@
-//! programs: kill pkill killall taskkill tmux:kill-server
+//! programs: kill pkill killall tmux:kill-server
 //! rule: kill-by-name ask This ends every process of that name: the user's own, other sessions' and perhaps this one.
 //!   Use the process id, the port (`lsof -ti :3000`), or a pattern that only your process fits.
 //! example: ask   pkill -9 python
@@ -21,7 +21,7 @@ fn check(cmd) {
     if is_wide { report("kill-by-name", cmd); }
 }
 
-private fn is_common(pattern) {
+fn is_common(pattern) {
     let runtimes = #"node(js)?|python[\d.]*|ruby|java|php|bun|deno|dotnet|npm|npx|pnpm|yarn"#;
     let sessions = "bash|zsh|sh|ssh|sshd|tmux|screen|claude|codex|docker|dockerd|postgres|mysqld";
     let apps = "(google )?chrome|firefox|safari|msedge|code|cursor|electron|terminal|iterm2?";

@@ -1,6 +1,7 @@
 //! programs: psql pgcli mysql mariadb mycli sqlite3 sqlite litecli duckdb sqlcmd sqlplus usql cqlsh clickhouse*
 //! programs: cockroach snowsql mongo mongosh trino spark-sql bq:query turso:db wrangler:d1 prisma:db heroku:pg:psql
 //! programs: aws:athena aws:rds-data aws:redshift-data snow:sql influx beeline hive cypher-shell supabase:db
+//! programs: Invoke-Sqlcmd
 //! effects: query
 //! rule: drop-data ask This drops or empties stored data. Take a dump first, or narrow it with a condition.
 //! rule: drop-scratch-data off (strict: ask, follows: drop-data) This drops or empties data that looks temporary.

@@ -22,8 +22,9 @@ fn check(cmd) {
             report("kernel-request", cmd);
         } else if target.matches([
             "/", "/{etc,usr,bin,sbin,lib,lib64,boot,var}", "/{boot,bin,sbin,lib,lib64}/**", "/usr/{bin,sbin}/*",
-            "/etc/{passwd,group,sudoers,fstab,hosts,resolv.conf,crontab,ld.so.preload}",
-            "/etc/{sudoers.d,pam.d,ssh}/**", "/dev/null",
+            "/{private/,}etc/{passwd,group,sudoers,fstab,hosts,resolv.conf,crontab,ld.so.preload}",
+            "/{private/,}etc/{sudoers.d,pam.d,ssh}/**", "/dev/null", "/System/Library/**",
+            "{?:,/c,/mnt/c}/{Windows/{System32,SysWOW64,WinSxS,Boot}/**,Windows/*.*,Boot/**,bootmgr}",
         ]) && !(target.action == "write" && target.recursive) {
             report("system-file", cmd);
         }

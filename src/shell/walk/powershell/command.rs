@@ -9,7 +9,7 @@ use crate::shell::programs::Verb;
 use crate::shell::syntax::powershell::{Ast, Kind};
 use crate::shell::walk::status::Status;
 use crate::shell::windows::{self, Argument, items};
-use crate::shell::word::{Word, display};
+use crate::shell::word::{UNKNOWN, Word, display};
 
 pub(super) fn function_key(name: &str) -> String {
     format!("function:{}", name.to_lowercase())
@@ -20,7 +20,16 @@ impl PowerShellText<'_> {
         let Kind::Command { name, elements, redirections, .. } = &node.kind else { return };
         let pieces = std::iter::once(&**name).chain(elements).chain(redirections).filter(|it| !it.span.is_empty());
         let (mut arguments, written) = self.arguments(walker, &Vec::from_iter(pieces));
-        arguments.drain(..usize::from(matches!(self.of(name), "&" | ".")).min(arguments.len()));
+        let first = if let Some(Argument::Value(first)) = arguments.first() { Word::join(first, " ").text } else { String::new() };
+        // In `pwsh -c "$_.Name -eq 'a'"`, bash has replaced a variable. What is left is no command.
+        let is_remnant = self.of(name).strip_prefix(UNKNOWN).is_some_and(|rest| {
+            rest.starts_with(['.', ':']) && !rest.ends_with(".exe") || elements.first().is_some_and(|it| self.of(it) == "=")
+        });
+        if is_remnant {
+            arguments.clear();
+        } else if matches!(&*first, "&" | ".") && first == self.of(name) {
+            arguments.remove(0);
+        }
         let source: Arc<str> = display(self.of(node)).into();
         let redirections = walker.redirections(&written);
         walker.redirected(redirections, |walker| {
@@ -81,7 +90,8 @@ pub(super) fn invoke(walker: &mut Walker, mut name: Word, mut arguments: Vec<Arg
         return walker.finish_windows_call(index);
     };
     let Some((argv, input)) = cmdlet.bind(arguments, walker.input.clone(), &cwd, home) else {
-        return drop(walker.nameless(source.clone()));
+        walker.nameless(source.clone());
+        return;
     };
     walker.with_input(input, |walker| walker.call([vec![name], argv].concat(), Vec::new(), source, false));
     walker.finish_windows_call(index);
