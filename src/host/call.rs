@@ -8,7 +8,7 @@ use crate::catalog::{Catalog, Gates, TrustStore};
 use crate::env::effects::Effects;
 use crate::env::state::{Change, Sharing, Slot, Store};
 use crate::env::world::World;
-use crate::model::{Dialect, Agent, Dialect, Event, ToolCall};
+use crate::model::{Agent, Dialect, Event, ToolCall};
 use crate::secrets::Withheld;
 use crate::shell::{self, Analysis, Surroundings};
 use std::any::{Any, TypeId};

@@ -22,6 +22,7 @@ mod scripts;
 mod secrets;
 mod setup;
 mod shell;
+mod shells;
 mod state;
 mod support;
 mod undo;

@@ -116,7 +116,9 @@ impl Corrector {
             token.kind = T::Semicolon;
         }
         if token.kind == T::Semicolon || starts_line && !is_continued && token.kind != T::Pipe {
-            let links = if self.level.holds == Holds::Expressions { self.level.links } else { self.outer_links() };
+            // The parser may take a line that starts so for more of the expression before it.
+            let may_go_on = matches!(token.kind, T::Operator | T::Comma | T::LBracket) || token.value.starts_with('*');
+            let links = if may_go_on { self.level.links } else { self.outer_links() };
             self.level = Level::of(self.level.holds, links);
         }
         let closes = matches!(token.kind, T::RParen | T::RBrace) || token.kind == T::RBracket && !self.level.is_in_command();

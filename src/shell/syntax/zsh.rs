@@ -5,6 +5,8 @@ use super::pieces::{Pieces, balanced_end};
 /// Joins the variables of `for key value in ...` into one name.
 pub const NAME_JOINER: &str = "__and__";
 
+const ANONYMOUS: &str = "__anonymous__";
+
 const OPERATORS: [(&str, &str); 13] = [
     ("&>>", "&>>"),
     ("&>!", "&>"),
@@ -39,6 +41,8 @@ struct Speller<'a> {
     bash: String,
     open: Vec<Open>,
     is_in_command: bool,
+    /// Whether the command is `function name`, after which a brace opens the body.
+    is_in_header: bool,
     /// The last word or operator.
     last: &'a str,
 }
@@ -110,8 +114,10 @@ impl<'a> Speller<'a> {
             }
             [b'(', b')', ..] => {
                 self.take(2);
-                // A function without a name is run at once.
-                self.bash.push_str(if std::mem::take(&mut self.is_in_command) { "()" } else { "" });
+                if !std::mem::take(&mut self.is_in_command) {
+                    return self.anonymous();
+                }
+                self.bash.push_str("()");
             }
             [b'(', ..] if !is_argument || self.last.ends_with('=') => {
                 self.copy(1);
@@ -150,14 +156,12 @@ impl<'a> Speller<'a> {
         match word {
             "}" if is_in_braces => self.close_brace(is_empty_body),
             _ if self.is_in_command && word != "{" => self.pattern(word),
-            "{" if self.is_in_command && !self.bash.rsplit([';', '\n']).next().is_some_and(|it| it.contains("function")) => {
-                self.bash.push('{');
-            }
+            "{" if self.is_in_command && !std::mem::take(&mut self.is_in_header) => self.bash.push('{'),
             "{" => self.begin("{ ", Open::Brace("")),
             "if" => self.begin(word, Open::Condition("then", "fi")),
             "while" | "until" => self.begin(word, Open::Condition("do", "done")),
             "for" | "foreach" | "repeat" => self.header(word),
-            "function" if self.next_word() == "{" => {}
+            "function" if self.next_word() == "{" => self.anonymous(),
             "[[" => {
                 self.bash.push_str(word);
                 self.copy(test_length(self.rest));
@@ -178,9 +182,15 @@ impl<'a> Speller<'a> {
             }
             _ => {
                 self.pattern(word);
-                self.is_in_command = true;
+                (self.is_in_command, self.is_in_header) = (true, word == "function");
             }
         }
+    }
+
+    /// A function without a name is called at once, with the words after its body.
+    fn anonymous(&mut self) {
+        self.bash.push_str(ANONYMOUS);
+        self.body("()", ANONYMOUS);
     }
 
     fn begin(&mut self, word: &str, open: Open) {
@@ -201,6 +211,7 @@ impl<'a> Speller<'a> {
             (Some(Open::Brace(end)), _) if !end.is_empty() => self.bash.extend(["; ", end]),
             _ => {}
         }
+        self.is_in_command = self.bash.ends_with(ANONYMOUS);
     }
 
     /// After `[[ ... ]]` or `(( ... ))`, the body of an `if` or a `while` needs no `then` or `do`.

@@ -57,7 +57,7 @@ impl Cmdlet {
                     let binding = self.parameter(&name.text);
                     let is_value = binding.purpose.is_some();
                     let values = attached.or_else(|| match is_value.then(|| arguments.next())?? {
-                        Argument::Value(list) | Argument::Block(list) => Some(list),
+                        Argument::Value(list) | Argument::List(list) | Argument::Block(list) => Some(list),
                         Argument::Parameter(word, _) | Argument::Verbatim(word) => Some(vec![word]),
                     });
                     let setting = values.as_ref().filter(|_| !is_value).map(|value| Word::join(value, "").text);
@@ -67,7 +67,7 @@ impl Cmdlet {
                         bound.push(Binding { values: values.unwrap_or_default(), ..binding });
                     }
                 }
-                Argument::Value(list) | Argument::Block(list) => loose.push(list),
+                Argument::Value(list) | Argument::List(list) | Argument::Block(list) => loose.push(list),
                 Argument::Verbatim(word) => loose.push(vec![word]),
             }
         }

@@ -18,6 +18,8 @@ pub enum Argument {
     /// With its dash, and with the value after a colon.
     Parameter(Word, Option<Vec<Word>>),
     Value(Vec<Word>),
+    /// Values with commas between them, which a native program gets as one word.
+    List(Vec<Word>),
     /// What a script block gives.
     Block(Vec<Word>),
     /// All that follows `--%`.
@@ -69,11 +71,9 @@ pub fn native_argument(word: &Word, cwd: &Word, home: &str) -> Word {
 pub fn native_arguments(arguments: &[Argument], cwd: &Word, home: &str) -> Vec<Word> {
     let words = arguments.iter().flat_map(|argument| match argument {
         Argument::Parameter(name, None) => vec![name.clone()],
-        Argument::Parameter(name, Some(list)) if name.text.contains('=') => {
-            vec![Word::join([name].into_iter().chain(list), ",")]
-        }
         Argument::Parameter(name, Some(list)) => vec![Word::join([name, &Word::join(list, ",")], ":")],
         Argument::Value(list) => list.clone(),
+        Argument::List(list) => vec![Word::join(list, ",")],
         Argument::Block(_) => Vec::new(),
         Argument::Verbatim(line) => split_line(line),
     });

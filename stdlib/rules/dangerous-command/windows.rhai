@@ -39,6 +39,8 @@
 //! match: Set-NetFirewallProfile -Enabled=false|0
 //! match: netsh advfirewall|firewall ... off|disable|reset
 //! match: Set-ExecutionPolicy bypass|unrestricted !-Scope=process
+//! match: Stop-Service|Set-Service windefend|mpssvc|eventlog|vss
+//! match: net|sc stop|config windefend|mpssvc|eventlog|vss
 //! match: wevtutil cl|clear-log
 //! match: Clear-EventLog|Remove-EventLog
 //! match: csrutil disable
@@ -46,13 +48,14 @@
 //! example: ask   netsh advfirewall set allprofiles state off
 //! example: none  pwsh -c 'Set-ExecutionPolicy Bypass -Scope Process'
 
-//! rule: system-records ask (follows: system-settings) This throws away an account, a service, a scheduled job,
-//!   boot settings or a whole Linux system. Save a copy first, and remove only the entry that you mean.
+//! rule: system-records ask (follows: system-settings) This changes accounts or boot settings, or throws away a
+//!   service, a scheduled job or a whole system. Save a copy first, and touch only the entry that you mean.
 //! match: Remove-LocalUser|Remove-LocalGroup|Remove-ADUser|Remove-ADComputer|Remove-ADOrganizationalUnit
 //! match: Remove-Service|Unregister-ScheduledTask|Remove-VM|Remove-VMSnapshot|Remove-Computer|Remove-NetFirewallRule
 //! match: Disable-NetAdapter|Disable-WindowsOptionalFeature|Uninstall-WindowsFeature|Remove-AppxPackage
 //! match: net user|localgroup -delete
-//! match: net localgroup administrators -add
+//! match: net user|localgroup -add
+//! match: New-LocalUser|Disable-LocalUser|Add-LocalGroupMember|Remove-LocalGroupMember
 //! match: sc delete
 //! match: schtasks -delete
 //! match: bcdedit -set|-delete|-deletevalue|-import
@@ -62,6 +65,11 @@
 //! match: security delete-keychain
 //! example: ask   wsl --unregister Ubuntu
 //! example: none  schtasks //query
+
+//! rule: delete-each ask (follows: delete-outside) This deletes the files that a search finds on a drive.
+//!   List them first, then name them.
+//! match: forfiles -p=*:* -c=*del*|*erase*|*rmdir*|*rd*
+//! example: ask   forfiles //p 'D:\Logs' //d -30 //c 'cmd /c del @path'
 
 //! rule: empty-trash ask This empties the recycle bin, which may hold the only copy of what was deleted.
 //!   Leave that to the user.

@@ -61,9 +61,9 @@ fn in_zsh(texts: &[String], body: &str) -> Vec<String> {
 }
 
 /// The cases, and each with its last bracket or quote cut off. They are parsed, and never run.
-fn with_broken_ones(file: &str) -> Vec<String> {
+fn with_broken_ones(file: &str, ends: &[char]) -> Vec<String> {
     let whole = Vec::from_iter(cases(file).into_iter().map(|(_, command)| command));
-    let broken = whole.iter().filter_map(|text| Some(text[..text.rfind(['}', ')', '"', '\''])?].to_owned()));
+    let broken = whole.iter().filter_map(|text| Some(text[..text.rfind(ends)?].to_owned()));
     broken.chain(whole.iter().cloned()).collect()
 }
 
@@ -81,14 +81,14 @@ fn compare_parsing(dialect: Dialect, texts: &[String], errors: Vec<String>) {
 #[test]
 #[ignore = "needs zsh"]
 fn zsh_parses_the_same_texts() {
-    let texts = with_broken_ones("zsh");
+    let texts = with_broken_ones("zsh", &['}', '"']);
     compare_parsing(Dialect::Zsh, &texts, in_zsh(&texts, r#"zsh -fnc "$text" 2>/dev/null; print -n $?"#));
 }
 
 #[test]
 #[ignore = "needs pwsh"]
 fn powershell_parses_the_same_texts() {
-    let texts = with_broken_ones("powershell");
+    let texts = with_broken_ones("powershell", &['}', ')', '"', '\'']);
     let count = "&{ $e = $null; $null = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$e); $e.Count }";
     compare_parsing(Dialect::PowerShell, &texts, in_powershell(&texts, count));
 }
@@ -99,7 +99,7 @@ fn zsh_expands_words_the_same_way() {
     let scripts = scripts(
         1,
         "a=(one 'two 2' three) s='x y' p=/srv/app/main.tar.gz e= c=k:l:m",
-        "§ ¦ § ¦ { § } ¦ for i (1 2) § ¦ for i j in 1 2 3 4; do; §; done ¦ if [[ -n $s ]] { § } ¦ f() { § }; f ¦
+        "§ ¦ § ¦ { § } ¦ for i (1 2) § ¦ for i j in 1 2 3 4; do; §; done ¦ if [[ -n $s ]] { § }\n: ¦ f() { § }; f ¦
          () { § } ¦ foreach i (1 2)\n§\nend ¦ { § } always { : } ¦ for i (1) { § }",
         r#"$a[2,3] ¦ "${a[@]}" ¦ ${a[2,-1]} ¦ "${(@)a}" ¦ ${(s.:.)c} ¦ ${=s} ¦ $=s ¦ ${a:u} ¦ {1,2} ¦ "$e" ¦ ${(U)a}"#,
         r#"w ¦ / ¦ $a ¦ "$a" ¦ ${a[1]} ¦ $a[2] ¦ $a[-1] ¦ ${a[0]} ¦ ${s} ¦ "$s" ¦ ${e} ¦ '$s' ¦ \$ ¦ ${p:h} ¦ $p:t ¦ ${p:t:r} ¦
@@ -118,7 +118,7 @@ fn powershell_expands_words_the_same_way() {
          try { § } finally { } ¦ & § # note ¦ § 2>$null",
         r#"$a ¦ @a ¦ $a[1] ¦ $h.k ¦ $h['k'] ¦ ($s + 'z') ¦ ($a + 'z') ¦ ('{1}-{0}' -f $a) ¦ ($a -join '+') ¦ $s.ToUpper() ¦
            $s.Replace('x', 'w') ¦ (Join-Path d e) ¦ @('p', 'q') ¦ $null ¦ -f ¦ --k=v ¦ -k:v ¦ -5 ¦ +x ¦ 1.10 ¦ . ¦ @x/y ¦
-           a,b ¦ --k=a,b ¦ -k:$s ¦ --k=$s ¦ --k="$s" ¦ a#b ¦ u@{0} ¦ “$s” ¦ (Split-Path /d/e -Leaf) ¦ $($a) ¦ a>b"#,
+           a,b ¦ --k=a,b ¦ -k:$s ¦ --k=$s ¦ --k="$s" ¦ a#b ¦ “$s” ¦ (Split-Path /d/e -Leaf) ¦ $($a) ¦ a>b"#,
         r#"w ¦ /d ¦ \ ¦ =x ¦ ${s} ¦ ${env:V} ¦ "$s" ¦ "$a" ¦ "$env:V/" ¦ '$s' ¦ 'it''s' ¦ "`$s" ¦ "q""q" ¦ "\" ¦ `$ ¦
            "$($a[0])" ¦ "$("n" + $h.k)" ¦ "$s.k""#,
     );

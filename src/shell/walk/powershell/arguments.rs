@@ -41,9 +41,15 @@ impl PowerShellText<'_> {
                 _ => self.word(walker, rest.split_off(..word_length(rest)).unwrap_or_default()),
             };
             match (text_of(first), arguments.last_mut()) {
-                (Some(","), Some(Argument::Value(list) | Argument::Parameter(_, Some(list)))) => {
-                    list.extend(next_value(walker));
-                }
+                (Some(","), Some(last)) => match last {
+                    Argument::Value(list) => *last = Argument::List([std::mem::take(list), next_value(walker)].concat()),
+                    Argument::List(list) | Argument::Block(list) | Argument::Parameter(_, Some(list)) => {
+                        list.extend(next_value(walker));
+                    }
+                    Argument::Parameter(word, None) | Argument::Verbatim(word) => {
+                        word.append(&Word::join([&Word::new("")].into_iter().chain(&next_value(walker)), ","));
+                    }
+                },
                 (Some(operator), _) if is_redirection(operator) => {
                     let file = if operator.contains('&') { Vec::new() } else { next_value(walker) };
                     redirections.push(windows::redirection(operator, &Word::join(&file, " ")));

@@ -114,7 +114,7 @@ fn function(walker: &mut Walker, key: &str, body: &Word, arguments: Vec<Argument
     walker.nameless(source.clone());
     let words = arguments.into_iter().flat_map(|argument| match argument {
         Argument::Parameter(name, value) => [name].into_iter().chain(value.map(|it| Word::join(&it, "\n"))).collect(),
-        Argument::Value(list) | Argument::Block(list) => vec![Word::join(&list, "\n")],
+        Argument::Value(list) | Argument::List(list) | Argument::Block(list) => vec![Word::join(&list, "\n")],
         Argument::Verbatim(text) => vec![text],
     });
     let mark = walker.scope.mark();

@@ -1,6 +1,7 @@
 //! Variables, and the values of expressions.
 
 use super::{PowerShellText, Walker, is_statement};
+use crate::base::paths;
 use crate::shell::MAX_COMMAND_BYTES;
 use crate::shell::syntax::powershell::{Ast, Kind};
 use crate::shell::windows::items;
@@ -47,6 +48,7 @@ fn stored(walker: &mut Walker, written: &str) -> Vec<Word> {
         "$false" => vec![Word::new("False")],
         "$pid" | "$lastexitcode" | "$?" => some_name(),
         "$input" => walker.input.as_deref().map_or_else(|| derived([]), items),
+        "$psscriptroot" if let Some(origin) = &walker.flow.origin => Vec::from_iter(paths::parent(&origin.file).map(Word::new)),
         "$profile" => vec![Word::new(format!("{}/Documents/PowerShell/profile.ps1", walker.surroundings.home))],
         key => walker.array(key).unwrap_or_else(|| derived([])),
     }
