@@ -97,7 +97,10 @@ pub fn analyse_in(dialect: Dialect, text: &str, surroundings: &Surroundings) -> 
         commands = with_all_of(commands, walk::run(dialect, &text, surroundings, all).0);
     }
     Analysis {
-        is_plain: problem.is_none() && matches!(dialect, Dialect::Bash | Dialect::Zsh) && commands.iter().filter(|it| it.flow.is_spelt()).count() == 1 && syntax::is_literal_line(&text),
+        is_plain: problem.is_none()
+            && matches!(dialect, Dialect::Bash | Dialect::Zsh)
+            && commands.iter().filter(|it| it.flow.is_spelt()).count() == 1
+            && syntax::is_literal_line(&text),
         commands: commands.into_iter().map(Rc::new).collect(),
         problem,
     }

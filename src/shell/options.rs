@@ -204,7 +204,12 @@ impl Parser<'_> {
         }
         let is_toolchain = name.starts_with('+') && !self.has(Verb::Shell);
         let exact = self.exact(name);
-        if name.starts_with("--") || self.has(Verb::SingleDash) || self.has(Verb::Cmdlet) || is_toolchain || exact.is_some() && name.len() > 2 {
+        if name.starts_with("--")
+            || self.has(Verb::SingleDash)
+            || self.has(Verb::Cmdlet)
+            || is_toolchain
+            || exact.is_some() && name.len() > 2
+        {
             self.push(name, exact.or_else(|| self.abbreviated(name)).unwrap_or_default(), attached);
         } else {
             self.cluster(arg);
@@ -242,7 +247,8 @@ impl Parser<'_> {
     /// Of several values, the last counts.
     fn push(&mut self, name: &str, spec: OptionSpec, attached: Option<Word>) {
         let value = attached.or_else(|| Some(self.args.nth(spec.text.matches('=').count().checked_sub(1)?)?.1.clone()));
-        let may_be_short = spec.text.is_empty() && name.len() > 3 && name.starts_with("--") && self.has(Verb::Abbreviates);
+        let may_be_short =
+            spec.text.is_empty() && name.len() > 3 && name.starts_with("--") && self.has(Verb::Abbreviates);
         let ignores_case = self.usage.ignores_case();
         self.flags.push(Flag { name: name.to_owned(), value, is_global: false, spec, may_be_short, ignores_case });
     }

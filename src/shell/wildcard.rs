@@ -10,7 +10,10 @@ pub fn fits(pattern: &str, text: &str) -> bool {
 
 pub fn fits_any_case(pattern: &str, text: &str) -> bool {
     if !pattern.contains('*') {
-        return pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| choice.eq_ignore_ascii_case(text.as_bytes()));
+        return pattern
+            .as_bytes()
+            .split(|byte| *byte == b'|')
+            .any(|choice| choice.eq_ignore_ascii_case(text.as_bytes()));
     }
     fits(&pattern.to_ascii_lowercase(), &text.to_ascii_lowercase())
 }

@@ -86,7 +86,9 @@ fn is_listed(entries: &str, command: &Command) -> bool {
         let entry = entries[start..].split(' ').next().unwrap_or_default();
         let (program, subcommand) = entry.split_once(':').map_or((entry, None), |(name, word)| (name, Some(word)));
         let may_be = |wanted: &str| {
-            command.subcommand().is_some_and(|word| !word.known || wanted.split('|').any(|name| name.eq_ignore_ascii_case(&word.text)))
+            command
+                .subcommand()
+                .is_some_and(|word| !word.known || wanted.split('|').any(|name| name.eq_ignore_ascii_case(&word.text)))
         };
         command.matches(program) && subcommand.is_none_or(may_be)
     })

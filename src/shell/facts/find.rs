@@ -35,9 +35,11 @@ struct Filter {
 
 fn find(args: &[Word]) -> Search {
     // These may stand before and among the roots. BSD's `-f` names one.
-    let is_option = |arg: &Word| arg.text.starts_with('-') && arg.text[1..].chars().all(|c| "HLPEXdsxfO0123-".contains(c));
+    let is_option =
+        |arg: &Word| arg.text.starts_with('-') && arg.text[1..].chars().all(|c| "HLPEXdsxfO0123-".contains(c));
     let start = args.iter().take_while(|arg| is_option(arg) || !arg.text.starts_with(['-', '(', '!'])).count();
-    let (roots, expression) = (&Vec::from_iter(args[..start].iter().filter(|arg| !is_option(arg)).cloned()), &args[start..]);
+    let (roots, expression) =
+        (&Vec::from_iter(args[..start].iter().filter(|arg| !is_option(arg)).cloned()), &args[start..]);
     let (mut search, mut filters, mut filter) = (Search::default(), Vec::new(), Filter::default());
     let (mut is_negated, mut is_shallow, mut has_acted) = (false, false, false);
     // What held before the open parenthesis, and how many alternatives there were then.

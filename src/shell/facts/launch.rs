@@ -44,7 +44,16 @@ pub struct Launch {
 
 impl Launch {
     fn new(run: Run) -> Self {
-        Self { run, dialect: None, cwd: None, place: None, input: None, env: Vec::new(), in_same_shell: false, origin: None }
+        Self {
+            run,
+            dialect: None,
+            cwd: None,
+            place: None,
+            input: None,
+            env: Vec::new(),
+            in_same_shell: false,
+            origin: None,
+        }
     }
 
     pub fn program(argv: Vec<Word>) -> Self {

@@ -30,7 +30,9 @@ pub fn output(
     let kind = command.detail(Verb::Prints).unwrap_or_default();
     match (kind, command.subcommand()) {
         _ if let Some(words) = command.detail(Verb::Says) => text(words),
-        _ if let Some(items) = windows::listed(kind, command) => Word::join(&Vec::from_iter(items.iter().map(line)), ""),
+        _ if let Some(items) = windows::listed(kind, command) => {
+            Word::join(&Vec::from_iter(items.iter().map(line)), "")
+        }
         ("arguments", _) => echo(&command.args),
         ("format", _) => printf(command.args.strip_prefix(&[Word::new("--")]).unwrap_or(&command.args)),
         ("files", Some(_)) => {

@@ -43,8 +43,7 @@ const LANGUAGES: &str = "python javascript perl ruby php awk other";
 const OUTPUTS: &str = "nothing cwd user home name settings files input lines some-lines columns processes listing \
     matches branch repository git-dir arguments format temporary location real-path dirname basename \
     operands paths children some-items";
-const GRAMMARS: &str =
-    "powershell cmd expression start-process set-variable set-alias test-path del \
+const GRAMMARS: &str = "powershell cmd expression start-process set-variable set-alias test-path del \
     find fd xargs parallel tar rsync git make just package scripts sed cron tmux socat ftp ansible ssm open kill chdir eval";
 const PURPOSES: &str = "read load write delete move send pattern data url folder cwd shell remote-shell code code-file \
     command line rest operand word input child sibling filter recipes";

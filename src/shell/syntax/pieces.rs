@@ -124,7 +124,10 @@ impl<'a> Pieces<'a> {
                 Ok(Piece::Arithmetic(self.take(2, length - 1, 1)))
             }
             [b'$', b'{', ..] => self.braced(),
-            [b'$', ..] if self.is_zsh && let Some(length) = zsh_parameter_length(&rest[1..]) => {
+            [b'$', ..]
+                if self.is_zsh
+                    && let Some(length) = zsh_parameter_length(&rest[1..]) =>
+            {
                 Ok(Piece::Parameter { body: self.take(1, length, 0), quoted })
             }
             [b'$', b'0'..=b'9' | b'@' | b'*' | b'#' | b'?' | b'$' | b'!' | b'-', ..] => {

@@ -2,8 +2,8 @@
 //! were expressions too. So its tokens are corrected first: in a command, all is plain text but what PowerShell
 //! evaluates there.
 
-use poshtree::v2::{Span, Token, TokenKind as T, lex, parse_tokens};
 pub use poshtree::v2::{Node as Ast, NodeKind as Kind};
+use poshtree::v2::{Span, Token, TokenKind as T, lex, parse_tokens};
 
 use crate::shell::{MAX_NESTING, Problem};
 
@@ -77,7 +77,11 @@ struct Level {
 
 impl Level {
     fn of(holds: Holds, links: usize) -> Self {
-        Self { holds, expects: if holds == Holds::Statements { Expects::Statement } else { Expects::Expression }, links }
+        Self {
+            holds,
+            expects: if holds == Holds::Statements { Expects::Statement } else { Expects::Expression },
+            links,
+        }
     }
 
     fn is_in_command(&self) -> bool {
@@ -110,7 +114,8 @@ impl Corrector {
         let last = self.tokens.last();
         let (before, is_glued) = last.map_or((T::Eof, false), |it| (it.kind, it.span.end == token.span.start));
         let is_continued = !self.level.is_in_command()
-            && (matches!(before, T::Comma | T::Dot | T::Pipe | T::Operator) || self.level.expects == Expects::Statement);
+            && (matches!(before, T::Comma | T::Dot | T::Pipe | T::Operator)
+                || self.level.expects == Expects::Statement);
         let starts_line = token.starts_line() || last.is_some_and(Token::ends_line);
         if token.kind == T::Amp && !starts_line && self.level.expects != Expects::Statement {
             token.kind = T::Semicolon;
@@ -121,7 +126,8 @@ impl Corrector {
             let links = if may_go_on { self.level.links } else { self.outer_links() };
             self.level = Level::of(self.level.holds, links);
         }
-        let closes = matches!(token.kind, T::RParen | T::RBrace) || token.kind == T::RBracket && !self.level.is_in_command();
+        let closes =
+            matches!(token.kind, T::RParen | T::RBrace) || token.kind == T::RBracket && !self.level.is_in_command();
         if closes {
             self.level = self.outer.pop().unwrap_or(Level::of(Holds::Statements, self.level.links + 1));
         } else if token.kind == T::Pipe || token.kind == T::Operator && matches!(&*token.value, "&&" | "||") {
@@ -204,7 +210,8 @@ impl Corrector {
 
     fn in_command(&mut self, token: &mut Token, is_glued: bool, next: Option<&Token>) {
         let is_name = |it: &Token| it.span.start == token.span.end && it.value.starts_with(char::is_alphabetic);
-        let expects = if is_glued || self.level.expects == Expects::MemberName { self.level.expects } else { Expects::Argument };
+        let expects =
+            if is_glued || self.level.expects == Expects::MemberName { self.level.expects } else { Expects::Argument };
         self.level.expects = match token.kind {
             T::Dot | T::DoubleColon if expects == Expects::Member && next.is_some_and(is_name) => Expects::MemberName,
             T::LBracket if expects == Expects::Member => Expects::Member,
@@ -219,7 +226,8 @@ impl Corrector {
                 if expects == Expects::Argument { Expects::Member } else { Expects::Text }
             }
             kind => {
-                let ends_word = matches!(kind, T::Comma | T::Redirect) || kind == T::Parameter && token.value.ends_with(':');
+                let ends_word =
+                    matches!(kind, T::Comma | T::Redirect) || kind == T::Parameter && token.value.ends_with(':');
                 token.kind = T::Generic;
                 if ends_word { Expects::Argument } else { Expects::Text }
             }

@@ -202,7 +202,13 @@ impl<'a> Speller<'a> {
     fn close_brace(&mut self, is_empty: bool) {
         self.end_short_bodies();
         let is_ended = self.bash.trim_end_matches([' ', '\t']).ends_with([';', '\n', '&']);
-        self.bash.push_str(if is_empty { ":; }" } else if is_ended { "}" } else { "; }" });
+        self.bash.push_str(if is_empty {
+            ":; }"
+        } else if is_ended {
+            "}"
+        } else {
+            "; }"
+        });
         self.is_in_command = false;
         match (self.open.pop(), self.next_word()) {
             (Some(Open::Brace("fi")), "elif") => self.bash.push(';'),
@@ -293,7 +299,8 @@ impl<'a> Speller<'a> {
 pub fn with_unbroken_tests(mut text: &str) -> String {
     let (mut result, mut is_in_test) = (String::new(), false);
     while !text.is_empty() {
-        let length = if text.starts_with('#') { text.find('\n').unwrap_or(text.len()) } else { Pieces::word_length(text) };
+        let length =
+            if text.starts_with('#') { text.find('\n').unwrap_or(text.len()) } else { Pieces::word_length(text) };
         let (word, rest) = text.split_at(length.max(1));
         is_in_test = word == "[[" || is_in_test && !matches!(word, "]]" | ";");
         let is_blank = is_in_test && (word == "\n" || word.starts_with('#'));

@@ -24,7 +24,8 @@ impl Walker<'_> {
         self.within(|walker| {
             for stages in steps.chunk_by(|_, next| next.connector == Connector::Pipe) {
                 let run = |walker: &mut Self| {
-                    walker.piped(stages, |walker, it| walker.for_each_choice(|walker| walker.batch_command(&it.tokens)));
+                    walker
+                        .piped(stages, |walker, it| walker.for_each_choice(|walker| walker.batch_command(&it.tokens)));
                 };
                 match stages[0].connector {
                     connector @ (Connector::And | Connector::Or) => walker.chained(connector, run),
@@ -65,16 +66,22 @@ impl Walker<'_> {
             ("else" | "call", _) => walker.batch_command(tail(1)),
             ("start", _) => {
                 let has_value = |at: usize| text(at - 1) == "/d";
-                let skipped = (1..).take_while(|at| text(*at).starts_with('/') || has_value(*at) || *at == 1 && text(1).starts_with('"'));
+                let skipped = (1..).take_while(|at| {
+                    text(*at).starts_with('/') || has_value(*at) || *at == 1 && text(1).starts_with('"')
+                });
                 walker.batch_command(tail(1 + skipped.count()));
             }
             ("set", _) => {
                 // `/a` calculates the value, and `/p` asks for it.
                 let is_computed = text(1).starts_with('/');
                 let line = Vec::from_iter(tail(1 + usize::from(is_computed)).iter().map(BatchToken::text)).join(" ");
-                let line = walker.with_percents(line.strip_prefix('"').map_or(&line, |it| it.trim_end_matches('"'))).text;
+                let line =
+                    walker.with_percents(line.strip_prefix('"').map_or(&line, |it| it.trim_end_matches('"'))).text;
                 if let Some((name, value)) = line.split_once('=') {
-                    walker.export_all(&[(name.to_uppercase(), if is_computed { Word::unknown() } else { Word::new(value) })]);
+                    walker.export_all(&[(
+                        name.to_uppercase(),
+                        if is_computed { Word::unknown() } else { Word::new(value) },
+                    )]);
                 }
             }
             (_, Some(_)) => walker.batch_program(tokens),
@@ -84,7 +91,9 @@ impl Walker<'_> {
 
     /// `for [/d] [/r dir] [/f options] %x in (set) do command`
     fn batch_loop(&mut self, tokens: &[BatchToken]) {
-        let Some(at) = tokens.iter().position(|token| matches!(token, BatchToken::Set(_))).filter(|at| *at > 2) else { return };
+        let Some(at) = tokens.iter().position(|token| matches!(token, BatchToken::Set(_))).filter(|at| *at > 2) else {
+            return;
+        };
         let (header, set, cwd) = (&tokens[1..at - 2], tokens[at].text(), self.cwd());
         let has = |switch: &str| header.iter().any(|token| token.text().eq_ignore_ascii_case(switch));
         let mut values = self.batch_words(&set.replace(',', " "));
@@ -144,9 +153,9 @@ impl Walker<'_> {
         self.redirected(redirections, |walker| {
             let owner = walker.commands.len();
             if argv.is_empty() {
- return walker.nameless(source);
- }
- walker.call(argv, Vec::new(), &source, false);
+                return walker.nameless(source);
+            }
+            walker.call(argv, Vec::new(), &source, false);
             walker.finish_windows_call(owner);
             owner
         });
@@ -179,7 +188,9 @@ impl Walker<'_> {
                 _ if let Some(value) = named => (value, &rest[end + 1..]),
                 Some(value) if sign == "%" => (value, after),
                 _ if is_name => (Word::unknown(), &rest[end + 1..]),
-                _ if sign == "%" && (is_number || rest.trim_start_matches('%').starts_with('~')) => (Word::unknown(), after),
+                _ if sign == "%" && (is_number || rest.trim_start_matches('%').starts_with('~')) => {
+                    (Word::unknown(), after)
+                }
                 _ => (Word::new(sign), rest),
             };
             append_bounded(&mut word, &value);
@@ -197,7 +208,10 @@ impl Walker<'_> {
         command.targets.retain(|target| !windows::is_provider_path(&target.path));
         // On Windows a wildcard also matches names that start with a dot.
         let dotted = |target: &Access| {
-            let dir = target.path.strip_suffix("/*").filter(|dir| paths::is_windows(dir) && target.action == Action::Delete)?;
+            let dir = target
+                .path
+                .strip_suffix("/*")
+                .filter(|dir| paths::is_windows(dir) && target.action == Action::Delete)?;
             Some(Access { path: format!("{dir}/.?*"), ..target.clone() })
         };
         command.targets.extend(Vec::from_iter(command.targets.iter().filter_map(dotted)));

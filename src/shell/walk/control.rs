@@ -10,8 +10,8 @@ use crate::shell::command::{Command, Effect};
 use crate::shell::flow::{Outlet, Premise};
 use crate::shell::programs::Verb;
 use crate::shell::syntax::tree::{Connector, Node};
-use crate::shell::wildcard::fits;
 use crate::shell::syntax::zsh::NAME_JOINER;
+use crate::shell::wildcard::fits;
 use crate::shell::word::{SOME_NAME, Word};
 
 type Step = (Node, Connector);
@@ -253,7 +253,10 @@ impl Walker<'_> {
         // zsh runs the last stage in the shell itself.
         let stays = self.dialect == Dialect::Zsh;
         self.forks += usize::from(stays);
-        self.with_input(input, |walker| if stays { walker.node(last) } else { walker.forked(|walker| walker.node(last)) });
+        self.with_input(
+            input,
+            |walker| if stays { walker.node(last) } else { walker.forked(|walker| walker.node(last)) },
+        );
         self.forks -= usize::from(stays);
         self.flow.connector = connector;
         self.status.leaves = false;

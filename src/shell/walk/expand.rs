@@ -73,7 +73,9 @@ impl Walker<'_> {
                     template.extend((text.is_empty() && mode == Mode::Arguments).then_some(KEEP));
                     continue;
                 }
-                Ok(Piece::Parameter { body, quoted }) => (self.parameter(body, quoted), quoted || is_zsh && !self.splits_words()),
+                Ok(Piece::Parameter { body, quoted }) => {
+                    (self.parameter(body, quoted), quoted || is_zsh && !self.splits_words())
+                }
                 Ok(Piece::Command { script, quoted }) => (vec![self.substitute(&script)], quoted),
                 Ok(Piece::Process { script, is_input }) => (vec![self.process(script, is_input)], true),
                 Ok(Piece::Arithmetic(expression)) => {

@@ -105,7 +105,12 @@ struct Choice {
     count: usize,
 }
 
-pub fn run(dialect: Dialect, text: &str, surroundings: &Surroundings, facts: AddedFacts) -> (Vec<Command>, Option<Problem>) {
+pub fn run(
+    dialect: Dialect,
+    text: &str,
+    surroundings: &Surroundings,
+    facts: AddedFacts,
+) -> (Vec<Command>, Option<Problem>) {
     let mut walker = Walker {
         surroundings,
         facts,

@@ -99,7 +99,13 @@ impl Walker<'_> {
         self.operation(name, items, rest, if quoted { Quoting::Double } else { Quoting::None })
     }
 
-    pub(super) fn operation(&mut self, name: &str, items: Option<Vec<Word>>, operation: &str, quoting: Quoting) -> Vec<Word> {
+    pub(super) fn operation(
+        &mut self,
+        name: &str,
+        items: Option<Vec<Word>>,
+        operation: &str,
+        quoting: Quoting,
+    ) -> Vec<Word> {
         const OPERATORS: [&str; 14] = [":-", ":=", ":+", ":?", "-", "=", "+", "?", "##", "#", "%%", "%", "//", "/"];
         let operator = OPERATORS.into_iter().find(|operator| operation.starts_with(operator)).unwrap_or_default();
         let argument = self.string_in(&operation[operator.len()..], quoting);

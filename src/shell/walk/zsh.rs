@@ -95,12 +95,16 @@ fn subject_length(text: &str) -> usize {
 
 /// An index that is not known could pick any item.
 fn picked(items: Vec<Word>, index: &str) -> Vec<Word> {
-    let place = |text: &str| text.trim().parse::<isize>().ok().map(|at| if at < 0 { at + 1 + items.len() as isize } else { at });
+    let place = |text: &str| {
+        text.trim().parse::<isize>().ok().map(|at| if at < 0 { at + 1 + items.len() as isize } else { at })
+    };
     let (first, last) = index.split_once(',').unwrap_or((index, index));
     match (place(first), place(last)) {
         // It may be a string, of which this is a part.
         (Some(_), Some(_)) if items.len() == 1 && index.contains(',') => vec![Word::unknown()],
-        (Some(first), Some(last)) => (1..).zip(items).filter(|(at, _)| (first..=last).contains(at)).map(|it| it.1).collect(),
+        (Some(first), Some(last)) => {
+            (1..).zip(items).filter(|(at, _)| (first..=last).contains(at)).map(|it| it.1).collect()
+        }
         _ => items,
     }
 }

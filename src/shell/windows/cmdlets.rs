@@ -62,7 +62,8 @@ impl Cmdlet {
                     });
                     let setting = values.as_ref().filter(|_| !is_value).map(|value| Word::join(value, "").text);
                     // A switch with an unknown value is taken to have the more dangerous one.
-                    let is_off = |it: String| matches!(&*it, "False" | "0" | "") || binding.name == "-WhatIf" && it != "True";
+                    let is_off =
+                        |it: String| matches!(&*it, "False" | "0" | "") || binding.name == "-WhatIf" && it != "True";
                     if !setting.is_some_and(is_off) {
                         bound.push(Binding { values: values.unwrap_or_default(), ..binding });
                     }
@@ -128,7 +129,8 @@ impl Cmdlet {
                 None => argv.push(Word::new(name)),
                 Some("operand" | "word" | "child" | "sibling") => {}
                 Some(purpose) => {
-                    let value = |word| if matches!(purpose, "" | "input" | "code") { Word::clone(word) } else { path(word) };
+                    let value =
+                        |word| if matches!(purpose, "" | "input" | "code") { Word::clone(word) } else { path(word) };
                     argv.extend(values.iter().flat_map(|word| [Word::new(name), value(word)]));
                 }
             }

@@ -91,9 +91,13 @@ fn cmd_line(arguments: &[Word]) -> Option<Word> {
         let needs_quotes = word.text.contains(' ') && !word.text.starts_with('"') || word.is_unbounded();
         if needs_quotes || word.text.is_empty() { word.with_text(format!("\"{}\"", word.text)) } else { word.clone() }
     };
-    let words = Some(attached).filter(|it| !it.text.is_empty()).into_iter().chain(arguments[at + 1..].iter().map(quoted));
+    let words =
+        Some(attached).filter(|it| !it.text.is_empty()).into_iter().chain(arguments[at + 1..].iter().map(quoted));
     let line = Word::join(&Vec::from_iter(words), " ");
-    let Some((inside, after)) = line.text.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')) else { return Some(line) };
-    let is_program = crate::base::paths::is_windows(inside) && inside.ends_with(".exe") && !inside.contains(['"', '&', '|']);
+    let Some((inside, after)) = line.text.strip_prefix('"').and_then(|rest| rest.rsplit_once('"')) else {
+        return Some(line);
+    };
+    let is_program =
+        crate::base::paths::is_windows(inside) && inside.ends_with(".exe") && !inside.contains(['"', '&', '|']);
     Some(if is_program { line } else { Word::new(format!("{inside}{after}")) })
 }

@@ -72,7 +72,7 @@ fn the_field_cases_get_their_verdicts() {
         let reply = scene.after(json!({ "stdout": text, "stderr": "" })).stdout;
         reply.contains("PORT=3000") && !scene.secrets.iter().any(|secret| reply.contains(secret))
     };
-    let is_saved = |scene: &Scene| scene.test.rhook(&["undo", "--list"]).stdout.contains(".env");
+    let is_saved = |scene: &Scene| scene.test.rhook(&["undo", "--all"]).stdout.contains(".env");
     field::check("shells", |scene| {
         scene.gives_expected_verdict().or_else(|why| match scene.expected() {
             "hidden" if is_masked(scene) => Ok(()),

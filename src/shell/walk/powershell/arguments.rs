@@ -26,7 +26,8 @@ fn word_length(pieces: &[&Ast]) -> usize {
         Some(text) => matches!(text, "," | "&") || is_redirection(text),
         None => !matches!(pieces[0].kind, Kind::Variable(_) | Kind::SubExpression(_)),
     };
-    let goes_on = |[last, next]: &[&Ast; 2]| last.span.end == next.span.start && text_of(next) != Some(",") && !is_group(next);
+    let goes_on =
+        |[last, next]: &[&Ast; 2]| last.span.end == next.span.start && text_of(next) != Some(",") && !is_group(next);
     if stands_alone { 1 } else { 1 + pieces.array_windows().take_while(|pair| goes_on(pair)).count() }
 }
 
@@ -42,7 +43,9 @@ impl PowerShellText<'_> {
             };
             match (text_of(first), arguments.last_mut()) {
                 (Some(","), Some(last)) => match last {
-                    Argument::Value(list) => *last = Argument::List([std::mem::take(list), next_value(walker)].concat()),
+                    Argument::Value(list) => {
+                        *last = Argument::List([std::mem::take(list), next_value(walker)].concat())
+                    }
                     Argument::List(list) | Argument::Block(list) | Argument::Parameter(_, Some(list)) => {
                         list.extend(next_value(walker));
                     }

@@ -20,10 +20,15 @@ impl PowerShellText<'_> {
         let Kind::Command { name, elements, redirections, .. } = &node.kind else { return };
         let pieces = std::iter::once(&**name).chain(elements).chain(redirections).filter(|it| !it.span.is_empty());
         let (mut arguments, written) = self.arguments(walker, &Vec::from_iter(pieces));
-        let first = if let Some(Argument::Value(first)) = arguments.first() { Word::join(first, " ").text } else { String::new() };
+        let first = if let Some(Argument::Value(first)) = arguments.first() {
+            Word::join(first, " ").text
+        } else {
+            String::new()
+        };
         // In `pwsh -c "$_.Name -eq 'a'"`, bash has replaced a variable. What is left is no command.
         let is_remnant = self.of(name).strip_prefix(UNKNOWN).is_some_and(|rest| {
-            rest.starts_with(['.', ':']) && !rest.ends_with(".exe") || elements.first().is_some_and(|it| self.of(it) == "=")
+            rest.starts_with(['.', ':']) && !rest.ends_with(".exe")
+                || elements.first().is_some_and(|it| self.of(it) == "=")
         });
         if is_remnant {
             arguments.clear();
@@ -77,12 +82,15 @@ pub(super) fn invoke(walker: &mut Walker, mut name: Word, mut arguments: Vec<Arg
     }
     // `cd..`, `cd\` and `D:` change the folder.
     let is_drive = name.text.len() == 2 && name.text.ends_with(':');
-    if let Some(dir) = name.text.strip_prefix("cd").filter(|dir| matches!(*dir, ".." | "\\")).or(is_drive.then_some(&name.text)) {
+    if let Some(dir) =
+        name.text.strip_prefix("cd").filter(|dir| matches!(*dir, ".." | "\\")).or(is_drive.then_some(&name.text))
+    {
         (arguments, name) = (vec![Argument::Value(vec![Word::new(dir)])], Word::new("cd"));
     }
     let (cwd, home, index) = (walker.cwd(), walker.surroundings.home, walker.commands.len());
     let native = windows::native_arguments(&arguments, &cwd, home);
-    let alias = Command::new(Word::new(format!("ps.{}", name.text)), native.clone(), cwd.clone(), source.clone(), walker.facts);
+    let alias =
+        Command::new(Word::new(format!("ps.{}", name.text)), native.clone(), cwd.clone(), source.clone(), walker.facts);
     let name = alias.detail(Verb::Calls).filter(|_| !name.text.contains(['/', '\\', '.'])).map_or(name, Word::new);
     let name = windows::as_path(&name, &cwd, home);
     let Some(cmdlet) = windows::Cmdlet::named(&name.text, walker.facts) else {

@@ -37,7 +37,8 @@ impl PowerShellText<'_> {
                     let input = (!is_static).then(|| Arc::new(Word::join(&subject, "\n")));
                     let arguments = arguments.into_iter().map(Argument::Value).collect();
                     let source = display(self.of(node)).into();
-                    let call = |walker: &mut Walker| super::command::invoke(walker, Word::new(name), arguments, &source);
+                    let call =
+                        |walker: &mut Walker| super::command::invoke(walker, Word::new(name), arguments, &source);
                     return self.output(walker, |walker| walker.with_input(input, call));
                 } else if matches!(&*method, "add" | "addrange") && matches!(target.kind, Kind::Variable(_)) {
                     self.store(walker, target, "add", arguments.concat());
@@ -74,7 +75,8 @@ fn property(subject: Vec<Word>, name: &str) -> Vec<Word> {
 }
 
 fn text_method(method: &str, subject: Vec<Word>, arguments: Vec<Word>) -> Vec<Word> {
-    let each = |change: &dyn Fn(&str) -> String| subject.iter().map(|item| item.with_text(change(&item.text))).collect();
+    let each =
+        |change: &dyn Fn(&str) -> String| subject.iter().map(|item| item.with_text(change(&item.text))).collect();
     let is_trimmed = |c: char| arguments.first().map_or(c.is_whitespace(), |set| set.text.contains(c));
     match method {
         "tostring" | "toarray" => subject,

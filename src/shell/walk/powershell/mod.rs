@@ -78,7 +78,9 @@ impl<'t> PowerShellText<'t> {
                     branches.push(walker.branch_if(&status.if_true, |walker| self.statement(walker, block)));
                     walker.flow.assume(&status.if_false);
                 }
-                else_block.iter().for_each(|it| branches[0] = walker.branch_if(&[], |walker| self.statement(walker, it)));
+                else_block
+                    .iter()
+                    .for_each(|it| branches[0] = walker.branch_if(&[], |walker| self.statement(walker, it)));
             }),
             Kind::ForEach { variable, iterable, body } => {
                 let items = self.value(walker, iterable);

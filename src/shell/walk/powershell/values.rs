@@ -48,7 +48,9 @@ fn stored(walker: &mut Walker, written: &str) -> Vec<Word> {
         "$false" => vec![Word::new("False")],
         "$pid" | "$lastexitcode" | "$?" => some_name(),
         "$input" => walker.input.as_deref().map_or_else(|| derived([]), items),
-        "$psscriptroot" if let Some(origin) = &walker.flow.origin => Vec::from_iter(paths::parent(&origin.file).map(Word::new)),
+        "$psscriptroot" if let Some(origin) = &walker.flow.origin => {
+            Vec::from_iter(paths::parent(&origin.file).map(Word::new))
+        }
         "$profile" => vec![Word::new(format!("{}/Documents/PowerShell/profile.ps1", walker.surroundings.home))],
         key => walker.array(key).unwrap_or_else(|| derived([])),
     }
@@ -85,7 +87,9 @@ impl PowerShellText<'_> {
             Kind::Array(_) => array(self.output(walker, |walker| self.statement(walker, node))),
             Kind::ArrayLiteral(_) => array(listed(node).into_iter().flat_map(|it| self.value(walker, it)).collect()),
             // A table is kept as the parameters that it stands for when it is splatted.
-            Kind::Hashtable(entries) => entries.iter().flat_map(|(key, value)| self.entry(walker, key, value)).collect(),
+            Kind::Hashtable(entries) => {
+                entries.iter().flat_map(|(key, value)| self.entry(walker, key, value)).collect()
+            }
             Kind::ScriptBlockExpression(body) => (self.block(walker, body, None), vec![Word::new(BLOCK)]).1,
             Kind::Cast { type_name, operand } => cast(&type_name.to_lowercase(), self.typed(walker, operand)),
             Kind::Ternary { condition, if_true, if_false } => {
@@ -219,7 +223,9 @@ pub(super) fn operate(op: &str, mut left: Vec<Word>, mut right: Vec<Word>) -> Ve
         _ if size(&left).saturating_mul(size(&right)) > MAX_COMMAND_BYTES => derived(left.iter().chain(&right)),
         ("-join", _, [separator]) => vec![Word::join(&left, &separator.text)],
         ("-f", [format], _) => vec![format.with_text(formatted(&format.text, &right))],
-        ("replace", _, [old, new]) if old.known && !old.text.is_empty() && left.iter().all(|it| it.known && !it.glob) => {
+        ("replace", _, [old, new])
+            if old.known && !old.text.is_empty() && left.iter().all(|it| it.known && !it.glob) =>
+        {
             left.iter().map(|item| Word::new(item.text.replace(&old.text, &new.text))).collect()
         }
         _ => derived(left.iter().chain(&right)),
