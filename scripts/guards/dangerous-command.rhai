@@ -2,6 +2,9 @@
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
 //! modules: dangerous-command
+//! setting: ask_in_committed_scripts = ["delete-outside", "git-internals", "drop-data", "drop-all-tables",
+//!   "reset-database", "production-data", "destroy-cloud", "destroy-cluster", "destroy-containers", "cut-volume",
+//!   "delete-through-api", "device-data", "extra-ask"] adds # The rules that still ask in a committed script.
 //! setting: extra_deny = [] adds # More commands to deny, as patterns such as `make deploy`
 //!   or `kubectl --context=prod*`.
 //! setting: extra_ask = [] adds # More commands to ask about, in the same form.

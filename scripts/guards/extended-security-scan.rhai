@@ -4,6 +4,7 @@
 //! on: PreSkillShellCommand
 //! programs: git:commit git:push git:subtree
 //! timeout: 10
+//! inside: scripts
 //! setting: scanners = [] # Programs to run in a trusted checkout, each a list of arguments. An exit code other than 0 is a finding.
 //! setting: timeout_s = 120 # For all scanners together.
 //! setting: ignore_paths = [] # Globs for the files whose lines are not checked, besides lockfiles.

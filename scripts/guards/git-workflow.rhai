@@ -2,6 +2,8 @@
 //! on: PreToolUse(Bash)
 //! on: PreSkillShellCommand
 //! modules: git-workflow
+//! setting: ask_in_committed_scripts = ["discard-changes", "discard-saved", "delete-repository"] adds
+//!   # The rules that still ask in a committed script.
 //! setting: protected_branches = ["main", "master"] adds # Globs for the branches that ask before a push, and may not
 //!   be forced or deleted. The remote's default branch always counts.
 //! setting: deploy_names = ["prod", "production", "live", "gh-pages", "heroku", "dokku"] adds # Globs for the branches

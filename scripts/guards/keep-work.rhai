@@ -6,11 +6,13 @@
 //! on: SessionStart
 //! on: UserPromptSubmit
 //! when: work-at-stake
+//! inside: scripts
 //! order: 100
 //! timeout: 6
 //! setting: max_mib = 2048 user_only # How large the store may grow. One call may fill three quarters of it.
 //! setting: max_days = 14 user_only # How long a save is kept.
 //! setting: rebuildable = [] # More names, or globs for names, of files and folders that are never worth saving.
+//! setting: ask_in_committed_scripts = ["cannot-save"] adds # The rules that still ask in a committed script.
 //! rule: lose-work ask This takes, wholesale, the only copy of work from before this session. Name the files that
 //!   you mean, or commit them first. If it runs, `rhook undo` brings them back.
 //! rule: cannot-save ask This may destroy the only copy of some files, and they cannot be saved for `rhook undo`.

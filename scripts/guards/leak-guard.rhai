@@ -5,6 +5,7 @@
 //! programs: git:commit git:push git:subtree gh:discussion gh:issue gh:pr gh:release gh:gist gh:repo gh:api
 //! timeout: 10
 //! order: -1
+//! inside: scripts
 //! setting: blocklist = "" user_only # A file of private terms, one a line, with `#` comments. A relative path starts in your hooks folder.
 //! setting: private_paths = [] adds # Globs for the files that must not be committed or pushed.
 //! setting: exempt_projects = [] user_only # Folders or globs. The repositories there may hold the terms and paths.

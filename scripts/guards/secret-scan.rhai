@@ -5,6 +5,7 @@
 //! programs: git:commit git:push git:subtree gh:discussion gh:issue gh:pr gh:release gh:gist gh:repo gh:api
 //! timeout: 10
 //! order: -1
+//! inside: scripts
 //! setting: extra_patterns = [] adds # Regexes for more formats.
 //! setting: allow_fingerprints = [] user_only # The fingerprints of findings that are no secret.
 //! setting: public_remotes = ["upstream"] user_only # A push is not scanned for the commits that these remotes have.

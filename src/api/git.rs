@@ -22,7 +22,7 @@ pub(super) fn git_deadline(run: &Run) -> Instant {
 }
 
 /// Asks the repository around `dir`. Outside git the answer is the empty one.
-fn query<T: Default>(dir: &str, question: impl FnOnce(&Git) -> git::Result<T>) -> Fallible<T> {
+pub(super) fn query<T: Default>(dir: &str, question: impl FnOnce(&Git) -> git::Result<T>) -> Fallible<T> {
     let run = host::current();
     let Some(repo) = repo_at(dir) else { return Ok(T::default()) };
     Ok(question(&Git::new(repo, &run.site().effects, git_deadline(&run)))?)

@@ -38,13 +38,14 @@ use rhai::{EvalAltResult, exported_manifest};
 pub type Fallible<T> = Result<T, Box<EvalAltResult>>;
 
 /// The natives by topic, in the order of the reference.
-fn topics() -> [(&'static str, &'static ModuleManifest); 30] {
+fn topics() -> [(&'static str, &'static ModuleManifest); 31] {
     [
         ("The event", exported_manifest!(event::natives)),
         ("Decisions", exported_manifest!(decisions::natives)),
         ("Other outputs", exported_manifest!(outputs::natives)),
         ("Shell commands", exported_manifest!(shell::natives)),
         ("How commands are joined", exported_manifest!(shell::flow::natives)),
+        ("What a git command finds", exported_manifest!(shell::git::natives)),
         ("Files that a call acts on", exported_manifest!(shell::targets::natives)),
         ("What a call would lose", exported_manifest!(stakes::natives)),
         ("Gating and settings", exported_manifest!(gating::natives)),

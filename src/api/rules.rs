@@ -4,7 +4,7 @@ use super::gating::thrown;
 use super::outputs::emit;
 use crate::base::text;
 use crate::catalog::{Level, Script};
-use crate::host::{self, Run, Site};
+use crate::host::{self, Run, Site, Target};
 use crate::model::outcome::{Channel, Verdict};
 use crate::secrets;
 use crate::shell::Command;
@@ -52,10 +52,24 @@ fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<Act
     .into())
 }
 
+/// Whether a finding is in a script that the project has committed, and its rule is none of those that ask there.
+fn is_the_projects_own(run: &Run, rule: &str, detail: &Dynamic) -> Fallible<bool> {
+    let command = detail.read_lock::<Rc<Command>>().map(|command| command.clone());
+    let command = command.or_else(|| detail.read_lock::<Target>()?.command.clone());
+    let Some(origin) = command.as_ref().and_then(|command| command.flow.origin.as_ref()) else { return Ok(false) };
+    let asking = run.site().catalog.setting(&run.hook, "ask_in_committed_scripts").map_err(thrown)?;
+    let is_spared =
+        asking.as_ref().and_then(|rules| rules.as_array()).is_some_and(|rules| !rules.contains(&rule.into()));
+    Ok(is_spared && run.call.is_committed(&origin.file, run.deadline))
+}
+
 fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic, note: &str) -> Fallible<()> {
     let run = host::current();
-    let ActiveRule { level, text: advice, .. } = find_rule(context, &run, rule)?;
+    let ActiveRule { level, text: advice, is_set } = find_rule(context, &run, rule)?;
     if level == Level::Off {
+        return Ok(());
+    }
+    if level < Level::Deny && !is_set && is_the_projects_own(&run, rule, &detail)? {
         return Ok(());
     }
     let detail: ImmutableString =

@@ -42,8 +42,10 @@ impl Call {
         !can_choose
             || hook.problem.is_some()
             || is_shell && self.analysis().problem.is_some()
-            || !self.wanted_commands(header).is_empty()
-            || self.wanted_targets(&header.interest).next().is_some()
+            || self.wanted_commands(header).iter().any(|command| hook.sees(command))
+            || self
+                .wanted_targets(&header.interest)
+                .any(|target| target.command.as_ref().is_none_or(|it| hook.sees(it)))
             || header.modules.as_ref().is_some_and(for_modules)
     }
 

@@ -3,6 +3,7 @@
 mod call;
 mod choice;
 mod disk;
+mod inside;
 mod reports;
 mod run;
 mod secrets;

@@ -3,7 +3,7 @@
 use crate::base::paths;
 use crate::shell::Command;
 use crate::sys::files;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 /// How a repository or worktree comes to be.
 #[derive(Clone, Copy)]
@@ -18,19 +18,19 @@ pub struct Earlier<'a> {
     /// The repositories and worktrees that are created, by root.
     pub made: BTreeMap<String, Made>,
     pub has_temporary_folder: bool,
-    /// The folders in which git is asked for the current branch, as in `$(git branch --show-current)`.
-    pub branch_asked_in: BTreeSet<&'a str>,
     /// The commands that print text or files, and that no message has been traced to yet.
     pub printers: Vec<&'a Command>,
 }
 
 impl<'a> Earlier<'a> {
     pub fn note(&mut self, command: &'a Command) {
-        match command.name() {
-            "mktemp" => self.has_temporary_folder = true,
-            "echo" | "printf" | "cat" | "head" | "tail" | "" => self.printers.push(command),
-            "git" if !command.is_remote => self.note_git(command),
-            _ => {}
+        let prints_text = ["prints arguments", "prints format", "prints files"].iter().any(|it| command.has_fact(it));
+        if command.has_fact("prints temporary") {
+            self.has_temporary_folder = true;
+        } else if command.name() == "git" && !command.is_remote {
+            self.note_git(command);
+        } else if prints_text || command.name().is_empty() || command.has_fact("reads") {
+            self.printers.push(command);
         }
     }
 
@@ -45,8 +45,5 @@ impl<'a> Earlier<'a> {
             _ => None,
         };
         self.made.extend(made.map(|(folder, how)| (files::real_path(&paths::join(&command.cwd.text, folder)), how)));
-        if command.matches("git branch --show-current") || command.matches("git rev-parse|symbolic-ref HEAD") {
-            self.branch_asked_in.insert(&command.cwd.text);
-        }
     }
 }

@@ -84,11 +84,13 @@ impl Edits {
     /// Copies a file or a folder.
     fn copy(&mut self, command: &Command, from: &str, to: &str) {
         // Other programs link to a folder, or choose among its files.
-        let takes_folders = command.matches("cp -r|-R|-a") || command.matches("mv") || command.matches("git mv");
+        let takes_folders = command.has_fact("copies") && command.has_flag("-r|--archive")
+            || command.has_fact("renames")
+            || command.matches("git mv");
         let (mut pending, mut count) = (VecDeque::from([(from.to_owned(), files::real_path(to))]), 0);
         while let Some((from, to)) = pending.pop_front() {
             if !fs::symlink_metadata(&from).is_ok_and(|file| file.is_dir()) {
-                let edit = if command.matches("ln -s") { Edit::default() } else { self.copy_of(&from) };
+                let edit = if command.has_fact("links") { Edit::default() } else { self.copy_of(&from) };
                 let replaces = !command.has_flag("--no-clobber|--update");
                 self.written.insert(to, Rc::new(Edit { replaces, ..edit }));
             } else if takes_folders && count < MAX_COPIED_FILES && fs::metadata(format!("{from}/.git")).is_err() {
@@ -114,15 +116,10 @@ impl Edits {
     }
 
     fn write(&mut self, command: &Command, target: &Access) {
-        let truncates = |redirect: &shell::Redirect| {
-            matches!(&*redirect.operator, ">" | ">|" | "&>")
-                && paths::join(&command.cwd.text, &redirect.target.text) == target.path
-        };
-        let path = files::real_path(&target.path);
-        let is_copy = target.origin.is_some() && !command.has_flag("--no-clobber|--update");
-        let replaces = is_copy || command.redirects.iter().any(truncates) || command.matches("tee !-a");
+        let (path, replaces) = (files::real_path(&target.path), target.replaces);
         let is_gone = replaces || self.is_deleted(&path);
-        let printed = command.targets.iter().filter(|read| read.action == Action::Read && command.name() == "cat");
+        let printed =
+            command.targets.iter().filter(|read| read.action == Action::Read && command.has_fact("prints files"));
         let joined: BTreeSet<String> =
             printed.flat_map(|read| self.copy_of(&files::real_path(&read.path)).origins).collect();
         let edit = Rc::make_mut(self.written.entry(path).or_default());
@@ -131,7 +128,7 @@ impl Edits {
         }
         edit.replaces |= is_gone;
         // Git records where a link leads, not what is there.
-        edit.origins.extend(target.origin.clone().filter(|_| !command.matches("ln -s")));
+        edit.origins.extend(target.origin.clone().filter(|_| !command.has_fact("links")));
         edit.origins.extend(joined);
         edit.text.extend(target.content.as_ref().map(|content| shell::display(&content.text)));
     }

@@ -107,8 +107,9 @@ impl<'a> Progress<'a> {
             self.checkout = Checkout::open(&self.place, means)?;
         }
         let Some(checkout) = &self.checkout else { return Ok(()) };
+        self.refs.reach(command);
         if is_push(command) {
-            return self.pushes.follow(checkout, command, earlier, &self.refs, &mut self.found);
+            return self.pushes.follow(checkout, command, &self.refs, &mut self.found);
         }
         for file in self.imports.follow(checkout, command, &self.refs, edits, &mut self.found)? {
             if command.matches("git am") {

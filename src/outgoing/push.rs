@@ -3,7 +3,6 @@
 use super::checkout::Checkout;
 use super::cloned;
 use super::content::{Kind, Outgoing, Part};
-use super::earlier::Earlier;
 use super::patch;
 use super::refs::{Refs, Tip, Tips};
 use crate::base::paths;
@@ -53,14 +52,7 @@ impl Settings {
 }
 
 impl Pushes {
-    pub fn follow(
-        &mut self,
-        checkout: &Checkout,
-        command: &Command,
-        earlier: &Earlier,
-        refs: &Refs,
-        found: &mut Outgoing,
-    ) -> Result<()> {
+    pub fn follow(&mut self, checkout: &Checkout, command: &Command, refs: &Refs, found: &mut Outgoing) -> Result<()> {
         let git = &checkout.git;
         let branch = refs.branch(git)?;
         if command.name() == "gh" {
@@ -87,10 +79,7 @@ impl Pushes {
         let mut tips = Tips::new();
         for refspec in refspecs(git, command, &settings, remote)? {
             let refspec = refspec.trim_start_matches('+');
-            let (mut source, destination) = refspec.split_once(':').unwrap_or((refspec, ""));
-            if shell::display(source) != source && earlier.branch_asked_in.contains(&*command.cwd.text) {
-                source = "HEAD";
-            }
+            let (source, destination) = refspec.split_once(':').unwrap_or((refspec, ""));
             if source.is_empty() || source.starts_with('^') {
                 continue;
             }

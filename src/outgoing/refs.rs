@@ -1,9 +1,8 @@
 //! What the earlier commands of the line do to branches and tags, in terms of the commits that exist now.
 
 use super::checkout::Checkout;
-use crate::base::paths;
 use crate::env::git::{Git, Result};
-use crate::shell::{self, Command, Flag, Word};
+use crate::shell::{self, Command, Flag};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Something that a ref will hold.
@@ -36,25 +35,20 @@ impl Refs {
         let git = &checkout.git;
         let operand = |index| command.operand(index).map(|word| word.text.as_str());
         let start = |refs: &Self, index| refs.tips(git, operand(index).unwrap_or("HEAD"));
-        let created = command.value("-b|-B|--create|--force-create|--orphan");
-        let left = command.matches("git checkout|switch").then(|| self.branch(git)).transpose()?;
         match (operand(0).unwrap_or_default(), operand(1)) {
-            ("checkout" | "switch", _) if created.is_some() => {
-                let tips = if command.has_flag("--orphan") { Tips::new() } else { start(self, 1)? };
-                self.switch_to(created.map_or("", |name| &name.text), tips);
-            }
-            ("checkout", Some(_)) if names_paths(git, command)? => {}
-            ("checkout" | "switch", Some(name)) => {
-                let tips = self.tips(git, name)?;
-                self.switch_to(if name == "-" || command.has_flag("--detach") { "HEAD" } else { name }, tips);
+            ("checkout" | "switch", _) => {
+                let Some(branch) = &command.branch.after else { return Ok(()) };
+                let tips = match operand(1) {
+                    _ if command.has_flag("--orphan") => Tips::new(),
+                    Some("-") => self.tips(git, &branch.text)?,
+                    _ => start(self, 1)?,
+                };
+                self.previous = Some(self.branch(git)?);
+                self.set_branch(&branch.text, tips);
             }
             ("branch", Some(first)) if command.flags.iter().any(copies_or_moves) => {
                 let (old, new) = operand(2).map_or(("HEAD", first), |new| (first, new));
-                let tips = self.tips(git, old)?;
-                if command.has_flag("--move|-M") && (old == "HEAD" || old == self.branch(git)?) {
-                    self.current = Some(new.to_owned());
-                }
-                self.changed.insert(format!("refs/heads/{new}"), tips);
+                self.set_branch(new, self.tips(git, old)?);
             }
             (kind @ ("branch" | "tag"), Some(name))
                 if !command.has_flag("--delete|-D|--list|-u|--contains|--merged") =>
@@ -73,20 +67,21 @@ impl Refs {
                         self.tips(git, &word.text)?
                     });
                 }
-                self.switch_to(&self.branch(git)?, tips);
+                self.set_branch(&self.branch(git)?, tips);
             }
             ("remote", Some("set-url")) => self.moved_remotes.extend(operand(2).map(str::to_owned)),
             _ => {}
         }
-        if left.is_some() && left != Some(self.branch(git)?) {
-            self.previous = left;
-        }
         Ok(())
     }
 
-    fn switch_to(&mut self, branch: &str, tips: Tips) {
+    fn set_branch(&mut self, branch: &str, tips: Tips) {
         self.changed.insert(format!("refs/heads/{branch}"), tips);
-        self.current = Some(branch.to_owned());
+    }
+
+    /// Takes on the branch that the command finds.
+    pub fn reach(&mut self, command: &Command) {
+        self.current = command.branch.before.as_ref().map(|branch| branch.text.clone());
     }
 
     /// The branch that is checked out by now, or `HEAD`.
@@ -99,7 +94,8 @@ impl Refs {
         // `-` is the branch before this one.
         let revision = if revision == "-" { self.previous.as_deref().unwrap_or("@{-1}") } else { revision };
         let is_head = matches!(revision, "HEAD" | "@");
-        let name = self.current.as_deref().filter(|_| is_head).unwrap_or(revision);
+        let branch = if is_head && !self.changed.is_empty() { self.branch(git)? } else { revision.to_owned() };
+        let name = branch.as_str();
         let changed =
             ["", "refs/heads/", "refs/tags/"].iter().find_map(|dir| self.changed.get(&format!("{dir}{name}")));
         Ok(match changed {
@@ -118,14 +114,4 @@ fn copies_or_moves(flag: &Flag) -> bool {
 
 fn has_separator(command: &Command) -> bool {
     command.args.iter().rev().skip(1).any(|word| word.text == "--")
-}
-
-/// Whether a `git checkout` restores files, and stays on its branch.
-fn names_paths(git: &Git, command: &Command) -> Result<bool> {
-    let is_file = |word: &Word| std::fs::symlink_metadata(paths::join(&command.cwd.text, &word.text)).is_ok();
-    match command.operand(1) {
-        _ if has_separator(command) || command.operands().len() > 2 => Ok(true),
-        Some(word) if word.glob || is_file(word) => Ok(word.glob || !git.has_branch(&word.text)?),
-        _ => Ok(false),
-    }
 }

@@ -53,6 +53,11 @@ impl<'a> Report<'a> {
                 (_, true) => format!("  in {}", one_line(&shell::display(&command.cwd.text))),
                 _ => String::new(),
             };
+            let place = match &command.flow.origin {
+                Some(origin) => format!("{place}  from {}:{}", one_line(&origin.file), origin.line),
+                None if command.flow.is_guess() => format!("{place}  a guess"),
+                None => place,
+            };
             println!("  {}{FAINT}{place}{FAINT:#}", one_line(&command_line(command)));
             for target in command.targets.iter().take(MAX_LISTED) {
                 let depth = if target.recursive { ", and all below it" } else { "" };

@@ -10,6 +10,7 @@ mod field;
 mod flow;
 mod gating;
 mod guards;
+mod inside;
 mod lapses;
 mod layers;
 mod packs;

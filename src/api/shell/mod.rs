@@ -1,13 +1,14 @@
 //! What the event's shell command would do.
 
 pub mod flow;
+pub mod git;
 pub mod targets;
 
 use super::Fallible;
 use super::values::{or_unit, texts};
 use crate::base::{paths, text};
 use crate::host;
-use crate::shell::{self, Effect, Problem, Word};
+use crate::shell::{self, Effect, FileLine, Problem, Word};
 use crate::sys::files;
 use rhai::plugin::*;
 use rhai::{Array, Map};
@@ -50,7 +51,14 @@ fn body_file(path: &str) -> Option<String> {
 fn commands_where(keep: impl Fn(&shell::Command) -> bool) -> Array {
     let run = host::current();
     run.uses_analysis.set(true);
-    run.call.analysis().commands.iter().filter(|command| keep(command)).cloned().map(Dynamic::from).collect()
+    run.call
+        .analysis()
+        .commands
+        .iter()
+        .filter(|command| run.hook.sees(command) && keep(command))
+        .cloned()
+        .map(Dynamic::from)
+        .collect()
 }
 
 /// rhook parses an event's shell command once, and follows it as a shell would without running anything.
@@ -59,6 +67,8 @@ pub mod natives {
     /// Every command that the event's shell command would run, in order: through lists, pipes, loops, functions,
     /// substitutions, `sh -c`, `eval` and wrappers such as `env`, `sudo` and `xargs`, which are listed too.
     /// Quoted data is no command. With a pattern, only the commands that `matches` it.
+    ///
+    /// With `inside: scripts` in the header, it also has what the [scripts on disk](guards.md#scripts-on-disk) run.
     ///
     /// Words come expanded. A part that is only known at run time reads `⋯`; see `is_known`.
     ///
@@ -90,7 +100,12 @@ pub mod natives {
             Some(Problem::Syntax(cause) | Problem::Limit(cause)) => {
                 Err(format!("the command cannot be parsed: {cause}").into())
             }
-            None => Ok(analysis.commands.into_iter().map(Dynamic::from).collect()),
+            None => Ok(analysis
+                .commands
+                .into_iter()
+                .filter(|it| host::current().hook.sees(it))
+                .map(Dynamic::from)
+                .collect()),
         }
     }
 
@@ -328,7 +343,8 @@ pub mod natives {
         shown_or_unit(cmd.input.as_deref())
     }
 
-    /// Its input, and what the same command line wrote earlier to each file that it reads.
+    /// Its input, and what the same command line wrote earlier to each file that it reads. For a database client,
+    /// also the files of statements on disk.
     ///
     /// ```rhai
     /// // on: echo "select 1" > q.sql; psql -f q.sql
@@ -337,7 +353,13 @@ pub mod natives {
     #[rhai_fn(get = "inputs", pure)]
     pub fn inputs(cmd: &mut Command) -> Array {
         let files = cmd.targets.iter().filter(|target| target.action != shell::Action::Write);
-        cmd.input.iter().chain(files.filter_map(|target| target.content.as_ref())).map(|text| shown(text)).collect()
+        let written = files.filter_map(|target| target.content.as_ref());
+        // A file that is piped in shows as input that is not known.
+        let input = cmd
+            .input
+            .iter()
+            .filter(|input| cmd.sql_files.is_empty() || shell::display(&input.text) != shell::PLACEHOLDER);
+        input.chain(written).chain(&cmd.sql_files).map(|text| shown(text)).collect()
     }
 
     /// The statements that the code of an interpreter one-liner gives to a database.
@@ -429,9 +451,14 @@ pub mod natives {
     /// // on: git add . && git commit
     /// assert(commands("git commit")[0].index == 1);
     /// ```
-    #[rhai_fn(get = "index", pure)]
+    #[rhai_fn(get = "index", pure, volatile)]
     pub fn index(cmd: &mut Command) -> i64 {
-        cmd.index as i64
+        let run = host::current();
+        let earlier = run.call.analysis_if_done().and_then(|analysis| analysis.commands.get(..=cmd.index));
+        match earlier.filter(|earlier| Rc::ptr_eq(&earlier[cmd.index], cmd) && !run.hook.looks_inside()) {
+            Some(earlier) => earlier[..cmd.index].iter().filter(|other| other.flow.is_spelt()).count() as i64,
+            None => cmd.index as i64,
+        }
     }
 
     /// The simple command that it is part of, as written.
@@ -446,12 +473,15 @@ pub mod natives {
     }
 
     /// The command as written, without its secrets and cut short if it is long, so that a reason can quote it.
+    /// One from a script on disk starts with its file and line.
     ///
     /// ```rhai
     /// assert(`${commands()[0]} only lists` == "ls only lists");
     /// ```
     #[rhai_fn(name = "to_string", name = "to_debug", pure)]
     pub fn quoted(cmd: &mut Command) -> String {
-        quotable(&cmd.source)
+        let Some(FileLine { file, line }) = &cmd.flow.origin else { return quotable(&cmd.source) };
+        let call = &host::current().call;
+        quotable(&format!("{}:{line}: {}", paths::below(file, call.cwd()).unwrap_or(file), cmd.source))
     }
 }

@@ -22,7 +22,13 @@ pub mod natives {
         let run = host::current();
         let is_shell = run.call.event.shell_command().is_some();
         run.uses_analysis.set(run.uses_analysis.get() || is_shell);
-        run.call.targets().iter().cloned().map(Dynamic::from).collect()
+        run.call
+            .targets()
+            .iter()
+            .filter(|it| it.command.as_ref().is_none_or(|it| run.hook.sees(it)))
+            .cloned()
+            .map(Dynamic::from)
+            .collect()
     }
 
     /// The files that a command, or a redirection of it, acts on. Wildcards are left as they are, and what `find`

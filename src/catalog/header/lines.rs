@@ -26,6 +26,7 @@ const KEYS: &[&str] = &[
     "secrets",
     "variables",
     "when",
+    "inside",
 ];
 
 /// The keys that count however they are capitalised.

@@ -55,6 +55,8 @@ pub struct Header {
     pub hears_everything: bool,
     /// Whether it runs after the reply.
     pub is_async: bool,
+    /// Whether it is also given what scripts on disk run.
+    pub looks_inside: bool,
     pub interest: Interest,
     pub patterns: Patterns,
     /// The family of rule modules whose headers choose for this script.
@@ -123,6 +125,7 @@ impl Header {
                 self.hears_everything = true;
             }
             "async" => self.is_async = choose("async", value, &[("true", true), ("false", false)])?,
+            "inside" => self.looks_inside = choose("inside", value, &[("scripts", true)])?,
             "on" => self.on.push(Matcher::parse(value).inspect_err(|_| self.is_for_any_event = true)?),
             "on_error" => self.on_error = Some(choose("on_error", value, ON_ERRORS)?),
             "programs" | "effects" | "files" | "secrets" | "variables" => self.interest.add(key, value)?,

@@ -84,8 +84,8 @@ impl Walker<'_> {
         parent: usize,
     ) {
         // A script that starts itself, as `make` does with the same goal, has been seen.
-        let arguments = if let Run::Script { arguments, .. } = &launch.run { arguments.clone() } else { None };
-        let visit = (origin.clone(), arguments);
+        let Run::Script { text, arguments } = &launch.run else { return walk(self, launch) };
+        let visit = (origin.clone(), Vec::from_iter(arguments.iter().flatten().chain([text]).cloned()));
         if self.open_scripts.contains(&visit) {
             return;
         }

@@ -54,8 +54,8 @@ struct Walker<'a> {
     links: BTreeMap<String, String>,
     /// The branches that this command line has switched to, by the root of the repository.
     branches: BTreeMap<String, Vec<Word>>,
-    /// The scripts on disk that are being walked, with their arguments.
-    open_scripts: Vec<(FileLine, Option<Vec<Word>>)>,
+    /// The scripts on disk that are being walked, with their arguments and text.
+    open_scripts: Vec<(FileLine, Vec<Word>)>,
     work_inside: Cell<usize>,
     /// The latest input that is a whole file on this machine, and its path.
     piped_file: Option<(Arc<Word>, Word)>,

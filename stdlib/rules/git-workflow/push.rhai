@@ -33,14 +33,42 @@ fn check(cmd) {
 private fn refspecs(cmd) {
     let found = cmd.operands.extract(2);
     if found.len == 2 && found[0] == "tag" { found = ["refs/tags/" + found[1]]; }
-    for option in cmd.values("-c") { if option.contains(".push=") { found.push(option.split("=").last()); } }
-    if cmd.has_flag("--mirror") || cmd.matches("git -c=remote.*.mirror=true|remote.*.mirror") { found.push("+*"); }
+    if cmd.has_flag("--mirror") { found.push("+*"); }
     if cmd.has_flag("--all|--branches") { found.push("*"); }
     if cmd.has_flag("--tags") { found.push("refs/tags/*"); }
-    if found.is_empty() { found.push("HEAD"); }
+    // Without a colon, the settings may say where a branch goes.
+    if found.is_empty() || found.some(|refspec| ":" !in refspec && "*" !in refspec) { found = settled(cmd, found); }
     if cmd.has_flag("--follow-tags") { found.push("refs/tags/*"); }
     // A lone colon stands for every branch that both sides have.
     found.map(|refspec| if refspec in [":", "+:"] { refspec.replaced(":", "*") } else { refspec })
+}
+
+/// The refspecs as git's settings complete them.
+private fn settled(cmd, given) {
+    let settings = cmd.git_settings;
+    for earlier in commands("git config * *") {
+        if earlier.index < cmd.index { settings[earlier.operands[1].to_lower()] = [earlier.operands[2]]; }
+    }
+    let branch = cmd.branch ?? "";
+    let own = `branch.${branch.to_lower()}`;
+    let chosen = settings[own + ".pushremote"] ?? settings["remote.pushdefault"] ?? settings[own + ".remote"];
+    let remote = (cmd.operands.get(1) ?? chosen?.last() ?? "origin").to_lower();
+    let configured = settings[`remote.${remote}.push`] ?? [];
+    let mode = settings["push.default"]?.last();
+    if given.is_empty() {
+        if settings[`remote.${remote}.mirror`]?.last()?.to_lower() in ["true", "yes", "on", "1"] { return ["+*"]; }
+        if !configured.is_empty() { return configured; }
+        if mode == "matching" { return ["*"]; }
+    }
+    let found = [];
+    for refspec in if given.is_empty() { [branch] } else { given } {
+        let name = refspec.strip_prefix("+");
+        let upstream = if mode in ["upstream", "tracking"] { settings[`branch.${name.to_lower()}.merge`]?.last() };
+        let mapped = configured.find(|it| it.strip_prefix("+").strip_prefix("refs/heads/").starts_with(name + ":"));
+        let goes_to = mapped?.split(":")?.last() ?? upstream;
+        found.push(if goes_to != () { `${refspec}:${goes_to}` } else if given.is_empty() { "HEAD" } else { refspec });
+    }
+    found
 }
 
 private fn rule_for(cmd, refspec) {
@@ -63,7 +91,7 @@ private fn rule_for(cmd, refspec) {
 /// The branch that a refspec goes to, or for any other ref its name below `refs/`.
 private fn destination(cmd, refspec) {
     let name = refspec.split(":").last().strip_prefix("refs/").strip_prefix("heads/");
-    if name in ["HEAD", "@"] || name == "⋯" && branches::ASKS_FOR_CURRENT { branches::current(cmd) } else { name }
+    if name in ["HEAD", "@"] { cmd.branch ?? "" } else { name }
 }
 
 /// `--prune` deletes each branch there that is missing here.

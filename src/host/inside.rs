@@ -1,0 +1,43 @@
+//! The commands that are found inside scripts on disk, or guessed: who sees them, and whether they are the project's.
+
+use super::Call;
+use crate::base::paths;
+use crate::catalog::Script;
+use crate::env::git::Git;
+use crate::shell::Command;
+use crate::sys::files;
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+#[derive(Default)]
+struct Committed(RefCell<BTreeMap<String, bool>>);
+
+impl Script {
+    /// A hook about how commands are written, such as one that prefers pnpm, has no say over a project's scripts.
+    pub fn looks_inside(&self) -> bool {
+        self.header.looks_inside || self.header.modules.is_some()
+    }
+
+    pub fn sees(&self, command: &Command) -> bool {
+        command.flow.is_spelt() || self.looks_inside()
+    }
+}
+
+impl Call {
+    /// Whether the file is part of the project's repository, and is as it was committed.
+    pub fn is_committed(&self, file: &str, deadline: Instant) -> bool {
+        let ask = || {
+            let (world, file) = (&self.site.world, files::real_path(file));
+            let (repo, project) = (world.repo_at(paths::parent(&file)?)?, world.launch_repo()?);
+            let real = |dir: &str| files::real_path(dir);
+            let is_ours = paths::below(&repo.root, &real(&project.root)).is_some()
+                || real(&repo.common_dir()) == real(&project.common_dir());
+            let path = format!(":(literal){}", paths::below(&file, &repo.root).filter(|_| is_ours)?);
+            // The line about the branch tells a clean file from a git that was not run.
+            let status = ["status", "--porcelain", "-z", "-b", "--no-ahead-behind", "-uall", "--ignored", "--", &path];
+            Some(Git::new(repo, &self.site.effects, deadline).items(&status).ok()?.len() == 1)
+        };
+        *self.shared::<Committed>().0.borrow_mut().entry(file.to_owned()).or_insert_with(|| ask() == Some(true))
+    }
+}
