@@ -56,6 +56,8 @@ impl Target {
                 |glob: &str, path: &str| fast_glob::glob_match(glob, path) || is_pattern && shell::is_after(path, glob);
             if let Some(glob) = glob.strip_prefix("~/") {
                 return at_home.as_ref().is_some_and(|path| fits(glob, path));
+            } else if let Some(glob) = glob.strip_prefix("./") {
+                return inside.as_ref().is_some_and(|path| fits(glob, path));
             } else if glob.starts_with('/') {
                 return fits(glob, &path);
             }

@@ -176,6 +176,7 @@ pub mod natives {
     /// ```rhai
     /// // on: cat config/Prod.YAML
     /// assert(targets()[0].matches("*.yaml") && targets()[0].matches(["~/.aws/**", "config/*"]));
+    /// assert(targets()[0].matches("./config/*") && !targets()[0].matches("./*.yaml"));
     /// ```
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn matches(target: &mut Target, glob: &str) -> Fallible<bool> {
