@@ -20,6 +20,7 @@ mod secrets;
 #[allow(dead_code)]
 #[path = "../../tests/it/support.rs"]
 mod support;
+mod teams;
 mod undo;
 
 use measure::Table;
@@ -40,6 +41,7 @@ fn main() {
     commands::subcommands(&table);
     programs::rows(&table);
     agents::rows(&table);
+    teams::rows(&table);
     peers::rows(&table);
     client::table(&table);
 }

@@ -3,7 +3,7 @@
 use super::config::{CONFIG_FILE, Config};
 use super::program::is_program;
 use super::program_facts::FACTS_FILE;
-use super::script::PACKS_FOLDER;
+use super::script::{Origin, PACKS_FOLDER, Script};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
 use crate::sys::files;
@@ -72,8 +72,8 @@ impl Folder {
         self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib && self.facts.is_none()
     }
 
-    pub fn script_paths(&self) -> impl Iterator<Item = String> {
-        self.scripts.iter().map(|name| format!("{}/{name}", self.dir))
+    pub fn read_scripts(&self, origin: Origin) -> Vec<Script> {
+        self.scripts.iter().map(|name| Script::read(&format!("{}/{name}", self.dir), origin)).collect()
     }
 
     pub fn stdlib(&self) -> Option<String> {

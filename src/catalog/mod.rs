@@ -31,6 +31,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::{paths, text};
 use crate::env::world::{POLICY_FOLDER, World};
 use folder::Folder;
+use std::collections::BTreeSet;
 use std::fs;
 use std::rc::Rc;
 
@@ -86,10 +87,8 @@ impl Catalog {
         catalog.project_config = Folder::first_config(trusted(), problems);
         catalog.untrusted_config = Folder::first_config(untrusted, problems);
         catalog.library.project_dir = trusted().find_map(Folder::stdlib);
-        let project_scripts = Vec::from_iter(trusted().flat_map(Folder::script_paths));
         catalog.program_facts.user_file = user_folder.facts.clone();
         catalog.program_facts.project_files = project.iter().filter_map(|hooks| hooks.on_disk.facts.clone()).collect();
-        catalog.project = project;
         if catalog.library.has_policy {
             // Like a project's, the user's facts can then only make rhook see more.
             let users = std::mem::replace(&mut catalog.program_facts.user_file, managed.facts.clone());
@@ -104,14 +103,14 @@ impl Catalog {
         if extent != Extent::NoHooks || has_config {
             let packs = if extent == Extent::Everything || has_config { PACKS } else { &PACKS[..1] };
             catalog.hooks = shipped(packs).map(|hook| catalog.under_policy(hook)).collect();
-            catalog.add(managed.script_paths(), Origin::Managed);
+            catalog.add(managed.read_scripts(Origin::Managed), Origin::Managed);
             if extent != Extent::NoOwnHooks {
-                catalog.add(user_folder.script_paths(), Origin::User);
-                catalog.add(project_scripts.into_iter(), Origin::Project);
+                catalog.add(user_folder.read_scripts(Origin::User), Origin::User);
+                catalog.add(project.iter().flat_map(ProjectHooks::scripts).collect(), Origin::Project);
             }
             catalog.hooks.sort_by(|a, b| a.run_order().cmp(&b.run_order()));
         }
-        catalog
+        Self { project, ..catalog }
     }
 
     /// The shipped hooks with default settings, whatever this machine holds.
@@ -163,16 +162,15 @@ impl Catalog {
 
     /// A script takes the place of one with its id from an earlier origin, unless that is always
     /// on and the newcomer is a project's, or a policy enforces it. Then both run.
-    fn add(&mut self, paths: impl Iterator<Item = String>, origin: Origin) {
-        for path in paths {
-            let script = Script::read(&path, origin);
-            if script.header.id.is_some() && script.problem.is_none() {
-                let is_protected = |old: &Script| match origin {
-                    Origin::Managed => false,
-                    _ => old.is_enforced || origin == Origin::Project && old.header.tier == Tier::AlwaysOn,
-                };
-                self.hooks.retain(|old| old.header.id != script.header.id || old.origin == origin || is_protected(old));
-            }
+    fn add(&mut self, scripts: Vec<Script>, origin: Origin) {
+        let sound = scripts.iter().filter(|script| script.problem.is_none());
+        let ids = BTreeSet::from_iter(sound.filter_map(|script| script.header.id.as_deref()));
+        let is_protected = |old: &Script| match origin {
+            Origin::Managed => false,
+            _ => old.is_enforced || origin == Origin::Project && old.header.tier == Tier::AlwaysOn,
+        };
+        self.hooks.retain(|old| old.header.id.as_deref().is_none_or(|id| !ids.contains(id)) || is_protected(old));
+        for script in scripts {
             self.hooks.push(self.under_policy(script));
         }
     }

@@ -1,10 +1,13 @@
 //! A project's hooks: where they are, and which version of them may run.
 
-use super::folder::Folder;
+use super::folder::{Folder, is_hook_file};
+use super::script::{Origin, Script};
 use super::trust::{Contents, TrustStore};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
+use crate::base::text;
 use crate::env::world::{CONFIG_FOLDER, World};
+use crate::sys::files;
 use anyhow::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +90,8 @@ pub struct ProjectHooks {
     /// Names what the folder holds now.
     pub digest: String,
     place: HooksPlace,
+    /// What was read to be hashed, as far as it could be.
+    contents: Contents,
     pub(super) on_disk: Folder,
     /// The folder itself, its trusted copy, or nothing.
     pub(super) trusted: Folder,
@@ -104,9 +109,12 @@ impl ProjectHooks {
         let (dir, HooksPlace { checkout, folder }) = (place.dir(), &place);
         let contents = if on_disk.is_empty() { Ok(Contents::default()) } else { Contents::read(&dir) };
         let is_bare = contents.as_ref().is_ok_and(|contents| contents.0.is_empty());
-        if !is_bare && contents.as_ref().is_ok_and(|contents| store.has(checkout, folder, contents)) {
+        let unreadable = contents.as_ref().err().map(|error| Diagnostic::new(format!("{error:#}")));
+        let contents = contents.unwrap_or_default();
+        let digest = contents.digest();
+        if !contents.0.is_empty() && (store.has(&digest) || store.migrates(checkout, folder, &contents)) {
             let trusted = on_disk.clone();
-            return Some(Self { dir, trust: Trust::Granted, digest: String::new(), place, on_disk, trusted });
+            return Some(Self { dir, trust: Trust::Granted, digest, place, contents, on_disk, trusted });
         }
         let copy = store.last_copy(checkout, folder, is_bare);
         let trusted = copy.map(|copy| Folder::list(&copy, problems)).unwrap_or_default();
@@ -120,9 +128,28 @@ impl ProjectHooks {
             true => Trust::Absent,
             false => Trust::Outdated,
         };
-        let unreadable = contents.as_ref().err().filter(|_| trust != Trust::Absent);
-        problems.extend(unreadable.map(|error| Diagnostic::new(format!("{error:#}"))));
-        Some(Self { dir, trust, digest: contents.unwrap_or_default().digest(), place, on_disk, trusted })
+        problems.extend(unreadable.filter(|_| trust != Trust::Absent));
+        Some(Self { dir, trust, digest, place, contents, on_disk, trusted })
+    }
+
+    /// The hooks that may run. A script that is as it was trusted is not read a second time.
+    pub(super) fn scripts(&self) -> Vec<Script> {
+        if self.trust != Trust::Granted {
+            return self.trusted.read_scripts(Origin::Project);
+        }
+        let script = |name: &String| {
+            let path = format!("{}/{name}", self.dir);
+            let bytes = self.contents.0.get(name).filter(|_| is_hook_file(name));
+            match bytes.and_then(|bytes| str::from_utf8(bytes).ok()) {
+                Some(source) => Script::new(
+                    path,
+                    Origin::Project,
+                    text::with_unix_line_ends(source.trim_start_matches('\u{feff}').into()),
+                ),
+                None => Script::read(&path, Origin::Project),
+            }
+        };
+        self.trusted.scripts.iter().map(script).collect()
     }
 
     pub fn is_trusted(&self) -> bool {
@@ -131,7 +158,7 @@ impl ProjectHooks {
 
     /// Whether `path` is a file that may run.
     pub fn covers(&self, path: &str) -> bool {
-        self.is_trusted() && paths::below(path, &self.trusted.dir).is_some_and(crate::sys::files::is_walked)
+        self.is_trusted() && paths::below(path, &self.trusted.dir).is_some_and(files::is_walked)
     }
 
     /// What the user must be told, if not all of the folder counts.
@@ -167,8 +194,7 @@ fn serving(world: &World, store: &TrustStore, own: HooksPlace, problems: &mut Ve
         (main, own) => return Vec::from_iter(main.or(own)),
     };
     // A worktree gets the tracked files of a folder that may also hold untracked ones.
-    let contents = (own.trust != Trust::Granted).then(|| Contents::read(&own.dir).ok()).flatten();
-    if contents.is_some_and(|own| Contents::read(&main.dir).is_ok_and(|main| own.is_part_of(&main))) {
+    if own.trust != Trust::Granted && own.contents.is_part_of(&main.contents) {
         return vec![main];
     }
     main.on_disk = main.on_disk.beyond(&own.on_disk);

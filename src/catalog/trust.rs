@@ -12,6 +12,7 @@ use crate::env::world::World;
 use crate::sys::files;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
 use std::fs;
 use std::time::Duration;
@@ -63,8 +64,13 @@ impl Contents {
 
     /// Names this version.
     pub fn digest(&self) -> String {
-        let listing = self.0.iter().map(|(name, bytes)| format!("{name}\0{}\0", text::sha256(bytes)));
-        text::sha256(String::from_iter(listing))
+        let mut hasher = Sha256::new();
+        for (name, bytes) in &self.0 {
+            [name.as_bytes(), b"\0", &(bytes.len() as u64).to_le_bytes(), bytes]
+                .iter()
+                .for_each(|part| hasher.update(part));
+        }
+        text::hex(&hasher.finalize())
     }
 
     pub fn is_part_of(&self, other: &Self) -> bool {
@@ -113,11 +119,13 @@ impl<'a> TrustStore<'a> {
         read_record(&self.copies).is_some() || self.worktree_record().is_some()
     }
 
-    /// Whether the hooks folder `folder` of `checkout` holds a version that was trusted.
-    pub fn has(&self, checkout: &NormalPath, folder: &str, contents: &Contents) -> bool {
-        if fs::metadata(format!("{}/{}", self.copies, contents.digest())).is_ok() {
-            return true;
-        }
+    /// Whether the version with this digest was trusted.
+    pub fn has(&self, digest: &str) -> bool {
+        fs::metadata(format!("{}/{digest}", self.copies)).is_ok()
+    }
+
+    /// Whether a record of version 1 lists just these files for `folder`. They then get their copy.
+    pub fn migrates(&self, checkout: &NormalPath, folder: &str, contents: &Contents) -> bool {
         let is_listed = |record: TrustRecord| {
             let dir = files::real_path(&paths::join(&record.project, folder));
             let listed = record.files.iter().filter_map(|(path, hash)| Some((paths::below(path, &dir)?, hash.clone())));
