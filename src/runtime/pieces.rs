@@ -4,14 +4,17 @@ use super::failure::RUNNER;
 use super::judge::{Judgement, Runner, Selection};
 use super::stops;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::paths;
 use crate::host::{Call, Site};
 use crate::model::outcome::{Channel, Decision, Outcome, Verdict};
 use crate::model::{Event, patch, pieces};
-use crate::shell;
+use crate::shell::{self, Action};
+use crate::sys::files;
 use std::rc::Rc;
 
 /// Codex takes either name.
 const PATCH_PROGRAMS: [&str; 2] = ["apply_patch", "applypatch"];
+const MAX_PATCH_BYTES: u64 = 16 << 20;
 
 impl Runner {
     pub fn judge(&self, site: &Rc<Site>, selection: Selection, mut event: Event) -> Judgement {
@@ -35,17 +38,29 @@ impl Runner {
 /// The pieces of the patches that a shell command applies.
 fn patched_in_shell(call: &Call) -> Result<Vec<Event>, String> {
     let event = &call.event;
-    let may_patch = |line: &str| memchr::memmem::find(line.as_bytes(), b"patch").is_some();
-    if event.is_piece || event.name() == "PostToolUseFailure" || !event.shell_command().is_some_and(may_patch) {
+    let is_named = event.shell_command().is_some_and(|line| PATCH_PROGRAMS.iter().any(|name| line.contains(name)));
+    // A script on disk may name the program too, but is not worth an analysis that no hook has asked for.
+    let analysis = if is_named { Some(call.analysis()) } else { call.analysis_if_done() };
+    let Some(analysis) = analysis.filter(|_| !event.is_piece && event.name() != "PostToolUseFailure") else {
         return Ok(Vec::new());
-    }
-    let commands = call.analysis().commands.iter();
-    let mut uses = Vec::new();
-    for command in commands.filter(|command| PATCH_PROGRAMS.contains(&command.name()) && !command.is_remote) {
-        let Some(text) = command.args.first().or(command.input.as_deref()) else { continue };
-        let (text, cwd) = (shell::display(&text.text), shell::display(&command.cwd.text));
-        let resolve = |path: &str| crate::base::paths::join(&cwd, path);
-        uses.extend(pieces::tool_uses(&patch::operations(&text), resolve, event.name() == "PostToolUse"));
+    };
+    let (mut uses, mut files_read) = (Vec::new(), Vec::new());
+    for command in analysis.commands.iter().filter(|command| !command.is_remote) {
+        files_read.extend(command.targets.iter().filter(|access| access.action == Action::Read));
+        if !PATCH_PROGRAMS.contains(&command.name()) {
+            continue;
+        }
+        let given = command.args.first().or(command.input.as_deref());
+        let mut texts = Vec::from_iter(given.map(|word| shell::display(&word.text).into_owned()));
+        // As in `cat fix.patch | apply_patch`.
+        if given.is_none_or(|word| !word.known) {
+            texts.extend(files_read.drain(..).filter_map(|file| files::read_text(&*file.path, MAX_PATCH_BYTES).ok()));
+        }
+        let cwd = shell::display(&command.cwd.text);
+        for text in &texts {
+            let resolve = |path: &str| paths::join(&cwd, path);
+            uses.extend(pieces::tool_uses(&patch::operations(text), resolve, event.name() == "PostToolUse"));
+        }
     }
     uses.into_iter().map(|(tool, input)| event.piece(tool, input)).collect()
 }

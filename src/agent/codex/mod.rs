@@ -79,6 +79,7 @@ fn render(event: &str, answer: Answer) -> Reply {
         ("PermissionRequest", None) if answer.verdict == Some(Verdict::Allow) && answer.input.is_none() => {
             specific["decision"] = json!({ "behavior": "allow" });
         }
+        // `continue: false` would replace it too, but not for a call from a code cell.
         ("PostToolUse", _) if answer.output.is_some() => {
             top = json!({ "decision": "block", "reason": answer.output_as_refusal() });
         }

@@ -12,7 +12,7 @@ pub const SETUP: Setup = Setup {
     programs: &["codex"],
     file: "hooks.json",
     layout: Layout::Handlers { entry, has_version: false, allows_comments: false },
-    advice: "Codex cannot ask for a hook, so rhook denies instead and names `rhook allow --once`.",
+    advice: "It counts from the next session. An ask becomes a deny.",
     obstacles,
 };
 

@@ -128,6 +128,10 @@ fn exit_status(text: &str) -> Option<(&str, i64)> {
 }
 
 fn render(event: &str, answer: Answer) -> Reply {
+    // Exit status 2 is the one way to tell the user anything. It refuses a call, and only context is known to outlast it.
+    let can_warn = matches!(event, "SessionStart" | "UserPromptSubmit" | "PostToolUse" | "Stop")
+        && answer.verdict.is_none()
+        && answer.output.is_none();
     let mut reply = match (event, answer.verdict) {
         ("PreToolUse", Some(verdict @ (Verdict::Deny | Verdict::Ask))) => {
             let reason = lines(&answer.reason, &answer.notice);
@@ -141,9 +145,7 @@ fn render(event: &str, answer: Answer) -> Reply {
         answer.output.map(|text| json!({ "resultType": "success", "textResultForLlm": text })).into();
     reply["additionalContext"] = answer.context.into();
     let reply = json_reply(reply);
-    // The one way to tell the user anything. It would refuse a call, and it leaves no room for a reply.
-    let can_warn = matches!(event, "SessionStart" | "UserPromptSubmit" | "PostToolUse" | "Stop");
-    if can_warn && !answer.notice.is_empty() && reply == json_reply(Value::Null) {
+    if can_warn && !answer.notice.is_empty() {
         return Reply { stderr: answer.notice + "\n", exit_code: 2, ..reply };
     }
     reply

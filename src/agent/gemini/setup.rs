@@ -11,7 +11,7 @@ pub const SETUP: Setup = Setup {
     programs: &["gemini"],
     file: "settings.json",
     layout: Layout::Handlers { entry, has_version: false, allows_comments: true },
-    advice: "Gemini CLI runs hooks only in the folders that you trust there. An ask becomes a deny.",
+    advice: "It counts from the next session, in each folder that you trust there. An ask becomes a deny.",
     obstacles,
 };
 
@@ -47,8 +47,10 @@ fn obstacles(world: &World, file: &HandlerFile) -> Vec<Obstacle> {
         }
     }
     if file.value["security"]["folderTrust"]["enabled"] != false && !is_trusted(world) {
-        let problem =
-            format!("Gemini CLI runs hooks only in folders that you trust, and {} is not one", world.launch_dir);
+        let problem = format!(
+            "{} is not among the folders that you trust in Gemini CLI, so no hook runs there",
+            world.launch_dir
+        );
         found.push(Obstacle::new(problem, "trust the folder when Gemini CLI asks, or with /permissions"));
     }
     found

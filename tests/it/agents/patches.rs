@@ -64,6 +64,18 @@ fn one_guarded_file_stops_the_whole_patch_however_it_comes() {
 }
 
 #[test]
+fn a_patch_that_a_command_takes_from_a_file_is_judged_too() {
+    let test = Test::new().file("fix.patch", patch("*** Add File: ../.claude/hooks/x.rhai\n+x"));
+    test.write("fix.sh", "apply_patch < fix.patch\n");
+    for line in
+        ["apply_patch < fix.patch", "cat fix.patch | apply_patch", "apply_patch \"$(cat fix.patch)\"", "sh fix.sh"]
+    {
+        test.send_as("codex", test.shell_event("codex", line)).refused_in("codex", "protected-paths");
+    }
+    assert_eq!(test.send_as("codex", test.shell_event("codex", "grep apply_patch fix.patch")).reply(), json!({}));
+}
+
+#[test]
 fn a_name_in_a_patch_stays_a_name() {
     let test = Test::new().with_script("for cmd in commands() { deny(`${cmd.name} ${cmd.targets.len()};`); }");
     let (agent, event) = test.patch_events(&patch("*** Delete File: a'; touch $(id) *")).remove(0);

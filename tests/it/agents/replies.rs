@@ -144,9 +144,10 @@ fn a_stop_hook_keeps_a_turn_going_eight_times_at_most() {
 
 #[test]
 fn copilot_shows_a_notice_only_as_a_warning() {
-    let test = Test::new().with_script(r#"notify_user("Hi.");"#);
+    let test = Test::new().with_script(r#"notify_user("Hi."); if tool_name() == "" { context("Note."); }"#);
     let output = test.send_as("copilot", test.sample("copilot", "SessionStart"));
     assert_eq!((output.code, output.stderr.as_str()), (Some(2), "[pre:tool:mine] Hi.\n"));
+    assert!(output.stdout.contains("Note."));
     // The same status would refuse a call.
     assert_eq!(reply_to_ls(&test, "copilot"), json!({}));
 }
