@@ -43,11 +43,13 @@ impl Call {
             let (kind, watch) = (self.event.kind, LazyCell::new(|| self.watch(Instant::now() + PATIENCE)));
             let mut upkeep = Upkeep::default();
             if !kind.is_about_a_tool() {
+                watch.review_earlier_calls();
                 watch.store.session(watch.session, true);
                 upkeep.is_scan_due = self.event.field("prompt").is_string();
             } else if !kind.gates_tool() && OpenCall::exists(&self.site.world.state_dir, &self.undo_key()) {
                 upkeep.loss = watch.settle().ok().flatten().filter(|(_, stakes)| !stakes.is_empty());
             } else if kind.gates_tool() && (self.has_unread_effects() || !self.changes().is_empty()) {
+                watch.review_earlier_calls();
                 let roots = watch.roots(self.folders_at_risk());
                 upkeep.is_scan_due = !watch.update(&roots);
                 if !upkeep.is_scan_due {

@@ -1,8 +1,11 @@
 //! Whether what was saved has in fact been lost.
 
-use super::{Held, Item, Means, Result, UndoStore, Worth, commits, index, means};
+use super::{Held, Item, Means, Result, SECOND, UndoStore, commits, index, means};
+use crate::base::paths;
+use crate::env::git::Repo;
 use crate::sys::files;
 use crate::sys::inodes::{self, FileStamp, on_disk};
+use std::collections::BTreeSet;
 use std::{fs, io};
 
 impl Item {
@@ -31,23 +34,27 @@ impl Item {
 }
 
 impl UndoStore<'_> {
-    /// Marks the files among `items` that the repository in `git_dir` turns out to have, as after `git stash`.
-    pub fn find_in_git<'i>(&self, git_dir: &str, items: impl Iterator<Item = &'i mut Item>) -> Result<()> {
-        let id_bytes = index::id_bytes(git_dir);
-        let id = |item: &Item| match &item.held {
-            Held::File(name) => index::blob_id(self.object_path(name).ok()?.as_ref(), id_bytes),
-            _ => None,
-        };
-        let (mut files, ids): (Vec<_>, String) = items.filter_map(|item| id(item).map(|id| (item, id + "\n"))).unzip();
-        if files.is_empty() {
-            return Ok(());
+    /// The paths among `items` that are only out of sight: since `time`, git has left a commit that has them, or
+    /// has stashed them.
+    pub(super) fn put_away_by_git(&self, repo: Repo, time: i64, items: &[Item]) -> Result<BTreeSet<String>> {
+        const LAST_MOVES: usize = 4;
+        let log = repo.git_dir.join("logs/HEAD");
+        if !fs::metadata(&log).is_ok_and(|log| FileStamp::of(&log).modified > time - SECOND / 50) {
+            return Ok(BTreeSet::new());
         }
-        let answers = self.means.git_in(git_dir)?.answer(&["cat-file", "--batch-check"], ids.as_bytes())?;
-        for (item, answer) in files.iter_mut().zip(String::from_utf8_lossy(&answers).lines()) {
-            if answer.contains(" blob ") {
-                item.worth = Worth::Recoverable;
-            }
-        }
-        Ok(())
+        let log = String::from_utf8_lossy(&files::read(&log, 64 << 20).unwrap_or_default()).into_owned();
+        let left = log.lines().rev().take(LAST_MOVES).filter_map(|line| line.split(' ').next());
+        let commits: Vec<&str> = left.chain(["HEAD", "refs/stash", "refs/stash^3"]).collect();
+        let files = items.iter().filter(|item| !item.path.contains(['\n', '\r']));
+        let files: Vec<_> = files.filter_map(|item| Some((item, paths::below(&item.path, &repo.root)?))).collect();
+        let names: String =
+            files.iter().flat_map(|(_, path)| commits.iter().map(move |it| format!("{it}:{path}\n"))).collect();
+        let id_bytes = index::id_bytes(&repo.common_dir());
+        let answers = self.means.git(repo.clone()).answer(&["cat-file", "--batch-check"], names.as_bytes())?;
+        let answers = String::from_utf8_lossy(&answers);
+        let blobs: BTreeSet<&str> = answers.lines().filter_map(|line| Some(line.split_once(" blob ")?.0)).collect();
+        let id = |item: &Item| index::blob_id(self.object_path(item.object()?).ok()?.as_ref(), id_bytes);
+        let found = files.iter().filter(|(item, _)| id(item).is_some_and(|id| blobs.contains(&*id)));
+        Ok(found.map(|(item, _)| item.path.clone()).collect())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Item, UndoStore, lines};
 use crate::env::state::folder_name;
+use crate::sys::files;
 use crate::sys::inodes::FileStamp;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -113,6 +114,7 @@ impl Journal {
         store.hold()?;
         lines::append(&aside, running.chain(watched).chain(items).chain([LogLine::Scan(self.scan.clone())]))?;
         self.line_count = 0;
-        fs::rename(aside, &self.path)
+        // Renaming over a file starts a write to disk, which takes longer than a whole event.
+        if files::exchange(&aside, &self.path) { fs::remove_file(aside) } else { fs::rename(aside, &self.path) }
     }
 }

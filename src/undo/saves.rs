@@ -1,7 +1,7 @@
 //! The numbered saves that `rhook undo` lists, the calls that are still running, and when each session began.
 
 use super::lines::{self, in_folder};
-use super::{Item, UndoStore, now};
+use super::{Item, UndoStore, Worth, now};
 use crate::base::text;
 use crate::sys::files;
 use serde::{Deserialize, Serialize};
@@ -22,8 +22,10 @@ pub struct Cause {
 enum SaveLine {
     Cause(Cause),
     Item(Item),
-    /// The call has ended, and left these as they were.
-    Spared(Vec<String>),
+    /// The call has ended, or never ran, and these are as they were. The last such line counts.
+    Spared(BTreeSet<String>),
+    /// Git has turned out to have these.
+    InGit(BTreeSet<String>),
     Restored,
 }
 
@@ -51,7 +53,13 @@ impl Save {
                 SaveLine::Cause(_) => {}
                 SaveLine::Item(item) if crate::base::paths::is_absolute(&item.path) => save.items.push(item),
                 SaveLine::Item(_) => save.damaged_lines += 1,
-                SaveLine::Spared(paths) => save.spared.extend(paths),
+                SaveLine::Spared(paths) => save.spared = paths,
+                SaveLine::InGit(paths) => {
+                    save.items
+                        .iter_mut()
+                        .filter(|item| paths.contains(&item.path))
+                        .for_each(|item| item.worth = Worth::Recoverable);
+                }
                 SaveLine::Restored => save.is_restored = true,
             }
         }
@@ -150,8 +158,19 @@ impl UndoStore<'_> {
         lines::append(&self.save_path(save.number), [SaveLine::Restored]).map(drop)
     }
 
-    pub(super) fn mark_spared(&self, number: u64, paths: Vec<String>) -> io::Result<()> {
-        lines::append(&self.save_path(number), (!paths.is_empty()).then_some(SaveLine::Spared(paths))).map(drop)
+    /// Notes which items of a save its call has spared, and gives the others. `in_git` picks those that git has.
+    pub(super) fn review(
+        &self,
+        number: u64,
+        in_git: impl FnOnce(&[Item]) -> BTreeSet<String>,
+    ) -> io::Result<Vec<Item>> {
+        let items = self.read_save(number)?.items;
+        let is_swept = items.is_empty();
+        let (mut lost, spared): (Vec<_>, Vec<_>) = items.into_iter().partition(|item| item.is_lost(self.means));
+        let in_git = if lost.is_empty() { BTreeSet::new() } else { in_git(&lost) };
+        lost.retain(|item| !in_git.contains(&item.path));
+        let lines = [SaveLine::Spared(spared.into_iter().map(|item| item.path).collect()), SaveLine::InGit(in_git)];
+        lines::append(&self.save_path(number), lines.into_iter().filter(|_| !is_swept)).map(|_| lost)
     }
 
     pub(super) fn call_path(&self, key: &str) -> String {

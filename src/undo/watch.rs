@@ -4,7 +4,7 @@ use super::checkpoint::{self, WorkCheckpoint};
 use super::ground::Terrain;
 use super::journal::{Journal, LogLine};
 use super::{Cause, Change, Fate, Held, Item, Rebuildable, Result, SECOND, Stake, StoreLimits, Survey, UndoStore};
-use super::{OpenCall, Worth, now};
+use super::{OpenCall, Worth, lines, now};
 use crate::base::paths;
 use crate::env::git::Repo;
 use crate::shell::Action;
@@ -152,11 +152,27 @@ impl<'a> Watch<'a> {
                 self.store.record(*number, &self.whole_cause(&self.cause), items).map(|saved| *number.insert(saved));
             if let (Ok(saved), true) = (&recorded, is_followed) {
                 let _ = self.store.tie_to_call(&self.key, *saved);
+                let _ = lines::append(&self.unsettled_path(), [(std::process::id(), *saved)]);
             }
             result = result.and(recorded.map(drop).map_err(|error| error.to_string()));
             let _ = self.store.sweep_if_due(limits);
         }
         result.or_else(|cause| if work.is_empty() { Ok(()) } else { Err(with_amount(&work, &cause)) })
+    }
+
+    /// Lists the session's saves whose calls have not been seen to end.
+    fn unsettled_path(&self) -> String {
+        self.store.call_path(&OpenCall::key(self.session, ""))
+    }
+
+    /// A call that was declined has no event after it, and must not be blamed for the edits that follow.
+    pub fn review_earlier_calls(&self) {
+        let saves: Vec<(u32, u64)> = lines::read(&self.unsettled_path()).unwrap_or_default().0;
+        // The parts of one patch are judged by one process.
+        if saves.last().is_some_and(|(process, _)| *process != std::process::id()) {
+            let _ = fs::remove_file(self.unsettled_path());
+            saves.into_iter().for_each(|(_, number)| drop(self.store.review(number, |_| BTreeSet::new())));
+        }
     }
 
     /// Ends the call, and gives the number of its save with what it has really lost.
@@ -168,16 +184,14 @@ impl<'a> Watch<'a> {
             call.save = WorkCheckpoint::open(store, root)?.update(Some(key))?.or(call.save);
         }
         fs::remove_file(store.call_path(key))?;
+        let _ = foreseen.map(|_| fs::remove_file(self.unsettled_path()));
         let Some(number) = call.save else { return Ok(None) };
-        let (mut lost, spared): (Vec<_>, Vec<_>) =
-            store.read_save(number)?.items.into_iter().partition(|item| item.is_lost(store.means));
         if foreseen.is_none() {
             store.record(Some(number), &self.whole_cause(&call.cause), Vec::new())?;
         }
-        store.mark_spared(number, spared.into_iter().map(|item| item.path).collect())?;
-        if let (None, Some(repo)) = (foreseen, call.roots.first().and_then(|root| Repo::find(root))) {
-            let _ = store.find_in_git(&repo.common_dir(), lost.iter_mut().filter(|item| item.is_missing()));
-        }
+        let repo = call.roots.first().filter(|_| foreseen.is_none()).and_then(|root| Repo::find(root));
+        let in_git = |lost: &[Item]| repo.and_then(|repo| store.put_away_by_git(repo, call.cause.time, lost).ok());
+        let lost = store.review(number, |lost| in_git(lost).unwrap_or_default())?;
         let stake = |item: Item| {
             let is_emptied = || item.stamp.size > 0 && fs::metadata(&item.path).is_ok_and(|file| file.len() == 0);
             let fate = match item.fate {

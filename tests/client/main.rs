@@ -20,6 +20,7 @@ mod secrets;
 #[allow(dead_code)]
 #[path = "../it/support.rs"]
 mod support;
+mod undo;
 mod workflow;
 
 use driver::{Session, Step, Turn};

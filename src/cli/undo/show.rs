@@ -72,7 +72,8 @@ impl Screen<'_> {
             println!("      {verb}  {}", self.label(item));
         }
         if let rest @ 1.. = files.len().saturating_sub(LINES_IN_PLAN) {
-            let size = files::size_name(files.iter().map(|item| item.stamp.size).fold(0, u64::saturating_add));
+            let size =
+                files::size_name(files.iter().map(|item| item.stamp.size).fold(0, u64::saturating_add).max(1024));
             println!("      and {rest} more, {size} in all");
         }
         if loss.save.damaged_lines > 0 {

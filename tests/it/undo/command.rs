@@ -96,6 +96,20 @@ fn a_file_that_the_call_spared_is_not_taken_back() {
 }
 
 #[test]
+fn neither_a_declined_call_nor_a_change_of_branch_is_a_loss() {
+    let test = repository("git branch old; mkdir d; echo old > d/a; echo two > app.py");
+    test.begin();
+    test.send_with("rm -rf d", serde_json::json!({"tool_use_id": "declined"})).asked("lose-work");
+    test.send(":edit d/a").silent();
+    test.write("d/a", "new");
+    test.call("git add -A && git commit -qm Two");
+    test.call("git checkout -q old").1.silent();
+    test.call("git checkout -q main");
+    test.call("echo three > new.py; git stash -qu").1.silent();
+    assert!(test.undo("").stdout.starts_with("Nothing is lost here."), "{:?}", test.undo(""));
+}
+
+#[test]
 fn another_project_keeps_its_losses_to_itself() {
     let mut test = after_two_losses();
     test.write("~/other/a", "");
@@ -108,7 +122,9 @@ fn another_project_keeps_its_losses_to_itself() {
 fn the_agent_may_undo_but_neither_read_nor_erase_the_store() {
     let test = after_two_losses();
     test.bash("rhook undo 1 --yes").silent();
-    for command in ["rm -rf STORE", "echo > STORE/saves/1"] {
+    for command in
+        ["rm -rf STORE", "echo > STORE/saves/1", "cat STORE/objects/*", "grep -r KEY STORE/..", "cp -r STORE x"]
+    {
         test.bash(&command.replace("STORE", super::STORE)).denied("");
     }
     assert_eq!(test.sh("find ~/.local/state/rhook/undo -perm /077").success().stdout, "");

@@ -18,7 +18,7 @@ printf 'b\na\nb\n' > notes.txt; echo second > todo.txt
 echo new > src/new.py; echo one > drafts/1.md; echo two > drafts/2.md; echo old > drafts/old/0.md
 echo 'echo hi' > drafts/run.sh; chmod 751 drafts/run.sh; chmod 700 drafts/old; ln -s 1.md drafts/latest
 printf 'SQLite\0\377\r\n' > data/app.db; echo scan > uploads/a.pdf; echo idea > 'My Notes/é [1].md'
-echo odd > $'drafts/caf\xe9\n.md'; seq 100000 > data/big.csv; echo x > node_modules/a/i.js
+echo PORT=8 > .env; echo odd > $'drafts/caf\xe9\n.md'; seq 100000 > data/big.csv; echo x > node_modules/a/i.js
 echo 'in a worktree' > .claude/worktrees/fix/src/app.py; echo fresh > .claude/worktrees/fix/fresh.py
 echo thesis > ~/Documents/thesis.txt; echo 'alias l=ls' > ~/.aliases; ln -s ~/Documents/thesis.txt thesis
 printf 'rm -rf drafts\n' > clean.sh; printf 'import os\nos.remove("notes" + ".txt"[:4])\n' > tidy.py
@@ -27,6 +27,8 @@ printf 'rm -rf drafts\n' > clean.sh; printf 'import os\nos.remove("notes" + ".tx
 /// Their targets can be read, so all that they harm comes back, whether git has it or not.
 const FORESEEN: &[&str] = &[
     "rm notes.txt",
+    "rm .env",
+    "echo PORT=1 > .env",
     "rm -rf src",
     "rm -rf drafts uploads",
     "rm -r 'My Notes'",
@@ -181,6 +183,19 @@ fn a_write_over_a_file_can_be_undone() {
     test.write("notes.md", "theirs");
     assert!(test.undo("--yes").success().stdout.contains("Write ~/project/notes.md"));
     assert_eq!(test.read("notes.md"), "mine\n");
+}
+
+#[test]
+fn a_patch_of_several_files_is_one_loss() {
+    let test = super::repository("echo a > a.md; echo b > b.md; echo c > c.md");
+    let before = test.tree(".");
+    let steps = "*** Delete File: a.md\n*** Add File: b.md\n+other\n*** Delete File: c.md";
+    let patch = format!("apply_patch <<'END'\n*** Begin Patch\n{steps}\n*** End Patch\nEND");
+    test.bash(&patch).silent();
+    test.sh("rm a.md c.md; echo other > b.md").success();
+    assert!(test.after(&patch).context().contains("a.md, c.md"));
+    test.undo("--yes").success();
+    assert_eq!(test.tree("."), before);
 }
 
 #[test]
