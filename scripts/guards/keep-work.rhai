@@ -13,8 +13,8 @@
 //! setting: max_days = 14 user_only # How long a save is kept.
 //! setting: rebuildable = [] # More names, or globs for names, of files and folders that are never worth saving.
 //! setting: ask_in_committed_scripts = ["cannot-save"] adds # The rules that still ask in a committed script.
-//! rule: lose-work ask This takes, wholesale, the only copy of work from before this session. Name the files that
-//!   you mean, or commit them first. If it runs, `rhook undo` brings them back.
+//! rule: lose-work ask This takes, wholesale, the only copy of work from before this session. Commit it first, or
+//!   take only what you mean. If it runs, `rhook undo` brings it back.
 //! rule: cannot-save ask This may destroy the only copy of some files, and they cannot be saved for `rhook undo`.
 //!   Move them aside or commit them first.
 //! example: none  rm -rf node_modules

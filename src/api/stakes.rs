@@ -71,7 +71,7 @@ pub mod natives {
         surveyed(rules, |call, survey| survey.stakes(&call.changes()))
     }
 
-    /// What would go with the folder `dir`.
+    /// What would go with the folder `dir`, in which `*` is a wildcard.
     ///
     /// ```rhai
     /// write_file("notes/plan.md", "Plan");
@@ -80,7 +80,11 @@ pub mod natives {
     #[rhai_fn(volatile, return_raw)]
     pub fn tree_at_stake(dir: &str, rules: Map) -> Fallible<Array> {
         surveyed(rules, |call, survey| {
-            let access = Access { recursive: true, ..Access::named(Action::Delete, &call.resolve(dir), "/") };
+            let access = Access {
+                recursive: true,
+                glob: dir.contains('*'),
+                ..Access::named(Action::Delete, &call.resolve(dir), "/")
+            };
             survey.stakes(&[Change { access, command: None }])
         })
     }

@@ -68,6 +68,17 @@ impl Change {
         }
     }
 
+    /// The real paths that it stands for, but for those that a search finds.
+    pub(super) fn paths(&self) -> BTreeSet<String> {
+        let start = self.real_start();
+        match paths::below(&self.access.path, self.start()).filter(|_| self.is_pattern()) {
+            Some(pattern) => {
+                files::expand(&paths::join(&start, pattern), name_matches, &mut 10_000).into_iter().collect()
+            }
+            None => [start].into(),
+        }
+    }
+
     /// The part of a pattern below its start, with `*` for what is only known at run time, and whether that is exact.
     fn pattern(&self) -> (String, bool) {
         let written = shell::display(paths::below(&self.access.path, self.start()).unwrap_or_default());
@@ -109,7 +120,17 @@ impl Survey<'_> {
                 Action::Move if change.destinations().any(is_unsafe) => (Fate::Move, false),
                 // Bringing back what it lands on would otherwise take it away.
                 Action::Move if overwriters.contains(&index(change)) => (Fate::Move, true),
-                Action::Move => continue,
+                Action::Move => {
+                    // What has been moved to safety does not go with its folder.
+                    let moved = change.paths();
+                    let is_later = |stake: &Stake| stake.command.as_ref().is_some_and(|it| it.index > index(change));
+                    let is_moved = |stake: &Stake| paths::ancestors(&stake.item.path).any(|path| moved.contains(path));
+                    let has_place = change.destinations().next().is_some();
+                    for stake in stakes.values_mut().filter(|stake| has_place && is_later(stake) && is_moved(stake)) {
+                        (stake.item.fate, stake.is_wholesale) = (Fate::Move, false);
+                    }
+                    continue;
+                }
                 Action::Delete => (Fate::Delete, false),
                 _ => (Fate::Overwrite, false),
             };
@@ -185,8 +206,24 @@ impl Survey<'_> {
         is_staged: bool,
         specs: &[String],
     ) -> Result<Vec<Stake>> {
-        let cwd = files::real_path(&command.cwd.text);
-        let Some(repo) = Repo::find(&cwd).filter(|repo| !self.terrain.is_scratch(&repo.root)) else {
+        // A loop may run it in each folder that a wildcard matches.
+        let dirs = match command.cwd.glob {
+            true => files::expand(&command.cwd.text, name_matches, &mut 10_000),
+            false => vec![command.cwd.text.clone()],
+        };
+        let each = dirs.iter().map(|dir| self.discards_in(&files::real_path(dir), command, reach, is_staged, specs));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn discards_in(
+        &mut self,
+        cwd: &str,
+        command: &Rc<Command>,
+        reach: Reach,
+        is_staged: bool,
+        specs: &[String],
+    ) -> Result<Vec<Stake>> {
+        let Some(repo) = Repo::find(cwd).filter(|repo| !self.terrain.is_scratch(&repo.root)) else {
             return Ok(Vec::new());
         };
         if is_staged {
@@ -196,7 +233,7 @@ impl Survey<'_> {
         let is_vague = |spec: &String| spec.contains(PLACEHOLDER) || spec.starts_with(':') && spec != ":/";
         let is_exact = !specs.iter().any(is_vague);
         let place =
-            |spec: &String| if is_vague(spec) || spec == ":/" { repo.root.clone() } else { paths::join(&cwd, spec) };
+            |spec: &String| if is_vague(spec) || spec == ":/" { repo.root.clone() } else { paths::join(cwd, spec) };
         let places: BTreeSet<String> = specs.iter().map(|spec| place(spec).into()).collect();
         // In a pathspec, `*` also matches slashes.
         let globs: Vec<_> = places.iter().filter(|place| place.contains(WILDCARDS)).collect();

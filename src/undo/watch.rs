@@ -98,13 +98,9 @@ impl<'a> Watch<'a> {
             let is_write = access.action == Action::Write;
             let is_from_file =
                 || access.origin.as_ref().is_some_and(|path| fs::metadata(path).is_ok_and(|it| it.is_file()));
-            let pattern = || paths::join(&start, paths::below(&access.path, change.start()).unwrap_or_default());
-            let touched = match change.is_pattern() {
-                true => files::expand(&pattern(), crate::shell::name_matches, &mut 10_000),
-                // A folder that receives files is not thereby expected to lose any.
-                false if is_write && fs::metadata(&start).is_ok_and(|it| it.is_dir()) => Vec::new(),
-                false => vec![start.clone()],
-            };
+            // A folder that receives files is not thereby expected to lose any.
+            let is_receiver = is_write && !change.is_pattern() && fs::metadata(&start).is_ok_and(|it| it.is_dir());
+            let touched = if is_receiver { BTreeSet::new() } else { change.paths() };
             let brings_more = is_write && (change.is_pattern() || access.recursive && !is_from_file());
             let outer = around.iter().filter(|root| paths::below(&start, root).is_some()).cloned();
             for root in BTreeSet::from_iter(self.root_of(&start).into_iter().chain(outer)) {

@@ -23,7 +23,7 @@ fn of_command(cmd) {
             work_at_stake(cmd, "changed untracked ignored folders nested", places, rebuildable::RULES)
         }
         "worktree" if cmd.matches("git worktree remove") && words.len > 1 => {
-            tree_at_stake(worktree(cmd, words[1]), rebuildable::RULES)
+            worktrees(cmd, words[1]).map(|dir| tree_at_stake(dir, rebuildable::RULES)).flatten()
         }
         "branch" if cmd.matches(["git -D !--remotes", "git --delete --force !--remotes"]) => {
             commits_at_stake(cmd.cwd, words.map(|name| "refs/heads/" + name))
@@ -113,10 +113,13 @@ private fn submodules(cmd) {
     lines.filter(|pair| pair.len == 2 && pair[0].trimmed() == "path").map(|pair| `${root}/${pair[1].trimmed()}`)
 }
 
-/// A worktree is named by its path, or by the last part of that.
-private fn worktree(cmd, name) {
+/// A worktree is named by its path, or by the last part of that. A name from run time may be any of them.
+private fn worktrees(cmd, name) {
     let path = path_resolve(name, cmd.cwd);
-    if file_exists(path) { return path; }
-    let link = try_read(`${git_root(cmd.cwd)}/.git/worktrees/${file_name(name)}/gitdir`);
-    if link == () { path } else { parent_dir(link.trimmed()) }
+    if name.is_known() && (name.contains("*") || file_exists(path)) { return [path]; }
+    let records = `${git_root(cmd.cwd)}/.git/worktrees`;
+    if name.starts_with(temp_dir() + "/") || !file_exists(records) { return []; }
+    let names = if name.is_known() { [file_name(name)] } else { list_dir(records) };
+    let links = names.map(|name| try_read(`${records}/${file_name(name)}/gitdir`)).filter(|link| link != ());
+    links.map(|link| parent_dir(link.trimmed()))
 }

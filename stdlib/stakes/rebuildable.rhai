@@ -28,7 +28,7 @@ export const RULES = #{
     // Folders that are caches if git ignores them. If it does not, they are spare.
     outputs: [
         "build", "dist", "target", "obj", "_build", ".build", "_site", ".output", "dist-newstyle", "zig-out",
-        "vendor", "deps", "Pods", ".terraform", ".cache", "coverage", "htmlcov", "storybook-static",
+        "vendor", "deps", "Pods", ".terraform", ".cache", "coverage", "htmlcov", "storybook-static", "cmake-build-*",
     ],
     // Saved while that is cheap, but never asked about.
     spare: [

@@ -81,11 +81,9 @@ pub fn main(args: Args) -> Result<Status> {
 fn choose(store: &UndoStore, project: &str, number: Option<u64>, places: &[String]) -> Result<Option<Loss>> {
     let Some(number) = number else {
         let latest = |is_wanted: fn(&Loss) -> bool| store.losses(project, places).map(|mut all| all.find(is_wanted));
-        let found = match places {
-            [] => latest(Loss::is_serious)
-                .and_then(|found| found.map_or_else(|| latest(Loss::is_open), |it| Ok(Some(it)))),
-            _ => latest(|_| true),
-        };
+        let [best, next]: [fn(&Loss) -> bool; 2] =
+            if places.is_empty() { [Loss::is_serious, Loss::is_open] } else { [Loss::is_open, |_| true] };
+        let found = latest(best).and_then(|found| found.map_or_else(|| latest(next), |loss| Ok(Some(loss))));
         let found = found.context("cannot read the store")?;
         if found.is_none() && !places.is_empty() {
             bail!("no other version of {} is saved; `rhook undo --all` lists what is", places.join(" or "));

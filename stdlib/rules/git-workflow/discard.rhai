@@ -1,7 +1,7 @@
 //! programs: git:reset git:clean git:checkout git:restore git:switch git:stash git:branch git:worktree git:rm
 //! programs: git:submodule git:read-tree git:checkout-index git:update-ref
 //! rule: discard-work ask (follows: discard-changes) This throws away work that is not committed, and is not only this
-//!   session's. Commit or stash it first.
+//!   session's. Commit or stash it first. What can be seen is saved for `rhook undo`.
 //! rule: discard-commits ask (follows: discard-saved) This throws away stashes or branches that hold the only copy
 //!   of some work. Name the ones that you mean; `git branch -d` checks for you.
 //! rule: discard-changes off (strict: ask) This throws away work that is not committed. Commit or stash it first.

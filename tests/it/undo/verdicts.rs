@@ -41,6 +41,7 @@ fn old_work_that_goes_wholesale_asks_and_names_a_few_files() {
         "sed -i s/a/b/ drafts/*.md",
         "find . -type d -empty -delete",
         "mv drafts archive",
+        "mv drafts/* . && rm -rf drafts",
     ] {
         test.bash(command).silent();
     }
