@@ -122,7 +122,7 @@ impl Call {
         let stages = commands.iter().rev().skip(1).take_while(|stage| matches!(stage.flow.output, Outlet::Pipe(_)));
         let pipeline = &commands[commands.len().saturating_sub(stages.count() + 1)..];
         let is_plain = is_shown
-            && commands.last().is_some_and(|last| last.targets.len() <= 1)
+            && commands.last().is_some_and(|last| last.targets.iter().filter(|access| !access.glob).count() <= 1)
             && pipeline.iter().all(|stage| lists.has_command(List::KeepsLines, stage));
         if is_plain && self.masking() != Replacement::Never { commands.len() - pipeline.len() } else { usize::MAX }
     }
@@ -141,6 +141,10 @@ impl Call {
                 let telling = ways.min_by_key(|target| self.file_kind(target) == FileKind::Ordinary);
                 found.extend(telling.iter().flat_map(|target| self.target_sources(target, by_name)));
             }
+        }
+        if let Some(words) = searched_words(lists, command).filter(|_| !found.is_empty()) {
+            let has_word = |text: String| words.iter().any(|word| text.contains(word));
+            found.retain(|source| source.content.as_ref().is_none_or(|file| has_word(file.text.to_lowercase())));
         }
         let printed = lists.lines_for(List::PrintsFile, command).filter_map(|line| line.split_once(' '));
         for (file, _) in printed.filter(|(_, pattern)| !command.is_remote && command.matches(pattern)) {
@@ -273,6 +277,18 @@ impl Call {
         }
         found
     }
+}
+
+/// What a search looks for, in lower case, if that is one plain word or a choice of such.
+fn searched_words(lists: &Lists, command: &Command) -> Option<Vec<String>> {
+    let pattern =
+        command.operand(0).filter(|_| !command.targets.is_empty() && lists.has_command(List::Searches, command))?;
+    let is_plain = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || " _-=".contains(c));
+    pattern
+        .text
+        .split('|')
+        .map(|word| Some(word.trim_end_matches('\\')).filter(is_plain).map(str::to_lowercase))
+        .collect()
 }
 
 fn reads_environment(lists: &Lists, command: &Command) -> bool {

@@ -1,6 +1,6 @@
 //! What a secret file is. Reading, committing and sending all go by this.
 
-use super::lists::{List, Lists};
+use super::lists::{List, Lists, may_end_alike};
 use super::looks;
 use super::named::Care;
 use super::scanner::{Scanner, Secret};
@@ -32,11 +32,7 @@ impl Lists {
     /// What a file's name says of it. `fits` tries a glob on its path, and is told whether the glob is an
     /// exception. `name` spares most tries, if it is given.
     pub fn kind_by(&self, name: Option<&str>, fits: impl Fn(&str, bool) -> bool) -> FileKind {
-        let last = name.and_then(|name| name.bytes().last()).map(|byte| byte.to_ascii_lowercase());
-        let may_fit = |glob: &str| {
-            let end = glob.as_bytes()[glob.len() - 1];
-            last.is_none_or(|last| last == end || matches!(end, b'*' | b'}' | b']' | b'?'))
-        };
+        let may_fit = |glob: &str| name.is_none_or(|name| may_end_alike(glob, name));
         let is_in =
             |list| self.words(list).iter().any(|glob| may_fit(glob) && fits(glob, matches!(list, List::PlainFiles)));
         let kinds = [(List::SettingsFiles, FileKind::Settings), (List::KeyFiles, FileKind::Key)];

@@ -25,10 +25,11 @@ pub enum List {
     Traces,
     Archives,
     KeepsLines,
+    Searches,
     ReadsEnvironment,
 }
 
-const HEADINGS: [&str; 20] = [
+const HEADINGS: [&str; 21] = [
     "password-names",
     "secret-names",
     "weak-names",
@@ -48,6 +49,7 @@ const HEADINGS: [&str; 20] = [
     "traces",
     "archives",
     "keeps-lines",
+    "searches",
     "reads-environment",
 ];
 
@@ -56,6 +58,7 @@ const HEADINGS: [&str; 20] = [
 pub struct Lists {
     sections: [Vec<&'static str>; HEADINGS.len()],
     words: [OnceCell<Vec<&'static str>>; HEADINGS.len()],
+    name_endings: OnceCell<[u32; 32]>,
 }
 
 impl Lists {
@@ -83,7 +86,19 @@ impl Lists {
 
     /// Whether a glob of the list matches `text`, which is in lower case.
     pub fn has_match(&self, list: List, text: &str) -> bool {
-        self.words(list).iter().any(|glob| fast_glob::glob_match(glob, text))
+        self.words(list).iter().any(|glob| may_end_alike(glob, text) && fast_glob::glob_match(glob, text))
+    }
+
+    /// Whether some secret name ends in the same two letters, which spares most names a look at the lists.
+    pub(super) fn may_be_secret_name(&self, name: &str) -> bool {
+        let last_two = |name: &str| name.as_bytes().last_chunk().map(|[a, b]| (usize::from(a & 31), 1_u32 << (b & 31)));
+        let endings = self.name_endings.get_or_init(|| {
+            let mut endings = [0; 32];
+            let names = [List::PasswordNames, List::SecretNames, List::WeakNames].map(|list| self.words(list));
+            names.concat().into_iter().filter_map(last_two).for_each(|(first, second)| endings[first] |= second);
+            endings
+        });
+        last_two(name).is_some_and(|(first, second)| endings[first] & second != 0)
     }
 
     /// The lines that may be about this command's program.
@@ -96,6 +111,13 @@ impl Lists {
     pub fn has_command(&self, list: List, command: &Command) -> bool {
         self.lines_for(list, command).any(|pattern| command.matches(pattern))
     }
+}
+
+/// False if the last character alone shows that `glob` does not match `text`, in any letter case.
+pub(super) fn may_end_alike(glob: &str, text: &str) -> bool {
+    let end = glob.bytes().next_back();
+    matches!(end, Some(b'*' | b'}' | b']' | b'?'))
+        || end == text.bytes().next_back().map(|byte| byte.to_ascii_lowercase())
 }
 
 fn entries(section: &str) -> impl Iterator<Item = &str> {

@@ -31,7 +31,9 @@ fn is_word(letters: &[u8]) -> bool {
     let is_odd = |[a, b]: &&[u8; 2]| {
         !FOLLOWERS[usize::from(a.to_ascii_lowercase() - b'a')].as_bytes().contains(&b.to_ascii_lowercase())
     };
-    letters.len() >= 3 && letters.array_windows().filter(is_odd).count() <= letters.len() / 6
+    // `HTTPServer` is two words, but `AIe` is none.
+    let is_jumbled = letters.len() < 7 && matches!(letters, [_, b'A'..=b'Z', .., b'a'..=b'z']);
+    letters.len() >= 3 && !is_jumbled && letters.array_windows().filter(is_odd).count() <= letters.len() / 6
 }
 
 pub fn has_letter_and_digit(value: &str) -> bool {

@@ -45,11 +45,13 @@ pub enum Style {
 
 impl Lists {
     pub fn name_kind(&self, name: &str) -> NameKind {
-        let is_in = |list, name: &str| self.words(list).iter().any(|ending| ends_with(name.as_bytes(), ending));
+        let is_in = |list, name: &str| {
+            self.may_be_secret_name(name) && self.words(list).iter().any(|ending| ends_with(name.as_bytes(), ending))
+        };
         let name = name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '_');
         // `API_KEY_STAGING` may be a key, but `TOKEN_LIFETIME` is none.
         let has_inside = || {
-            let mut heads = name.match_indices('_').map(|(end, _)| &name[..end]);
+            let mut heads = (0..name.len()).filter(|end| name.as_bytes()[*end] == b'_').map(|end| &name[..end]);
             is_capitals(name) && heads.any(|head| is_in(List::PasswordNames, head) || is_in(List::SecretNames, head))
         };
         match name {
@@ -75,6 +77,8 @@ impl Lists {
         let is_drawn = |length| value.len() >= length && is_random(value) && !value.contains([' ', ':', '\\']);
         let is_chosen = || value.len() >= 8 && has_letter_and_digit(value) && !value.contains(' ');
         let is_phrase = || value.len() >= 16 && value.split('-').count() >= 3 && !value.contains(' ');
+        // A lexer has tokens too, and a bare word may be a variable.
+        let is_doubtful = name.eq_ignore_ascii_case("token") || style == Style::Bare;
         let is_secret = match (kind, care, style) {
             (NameKind::Password | NameKind::Secret, Care::Stored, _) => !value.is_empty(),
             (NameKind::Password, Care::Settings, _) => value.len() >= 4,
@@ -83,12 +87,12 @@ impl Lists {
                 is_drawn(20) && !value.starts_with(['/', '~']) && value.matches(['-', '.', ',']).count() < 3
             }
             (NameKind::Other, ..) => false,
-            (NameKind::Weak, Care::Settings, _) | (NameKind::Weak, _, Style::Variable) => is_drawn(16),
+            (NameKind::Weak, Care::Settings, _) | (NameKind::Weak, _, Style::Variable) => is_drawn(12),
             (NameKind::Weak, ..) => name.len() > 6 && is_drawn(24),
             (NameKind::Password, _, Style::Variable) => value.len() >= 6,
             (NameKind::Secret, _, Style::Variable) => is_chosen() || is_drawn(8) || is_phrase(),
             (NameKind::Password, ..) => is_chosen() || is_drawn(8) || is_phrase(),
-            (NameKind::Secret, ..) => is_drawn(12) || value.len() >= 20 && is_chosen(),
+            (NameKind::Secret, ..) => is_drawn(12) || value.len() >= if is_doubtful { 20 } else { 10 } && is_chosen(),
         };
         is_secret && !is_reference(value, style == Style::Bare && care == Care::Output) && !self.is_plain_name(name)
     }
@@ -200,17 +204,29 @@ fn value_after(text: &str, at: usize, is_whole: bool, limit: usize) -> Option<(R
     let start = text.len() - rest.len() + quote.map_or(0, |_| escapes + 1);
     let value = &text[start..text.floor_char_boundary(start.saturating_add(limit))];
     let mut is_escaped = false;
-    let length = value.bytes().position(|byte| {
+    let length = value.bytes().enumerate().position(|(at, byte)| {
         let was_escaped = std::mem::replace(&mut is_escaped, false);
         is_escaped = byte == b'\\' && !was_escaped;
         match quote {
             Some(quote) => matches!(byte, b'\n' | b'\r') || byte == quote && (escapes > 0 || !was_escaped),
-            None => byte <= b' ' || b"\"'`\\".contains(&byte) || !is_whole && b",;&<)}]".contains(&byte),
+            None => byte <= b' ' || b"\"'`\\".contains(&byte) || !is_whole && ends_bare_value(&value.as_bytes()[at..]),
         }
     });
     let value = &value[..length.unwrap_or(value.len())];
     let value = if quote.is_some() { value.trim_end_matches('\\') } else { value.trim_end_matches([',', ';']) };
     (!value.is_empty()).then_some((start..start + value.len(), quote.is_some()))
+}
+
+/// Whether punctuation at the start of `rest` closes a value or leads to the next, and is no part of a password.
+fn ends_bare_value(rest: &[u8]) -> bool {
+    match rest {
+        [b'&' | b';' | b',', next @ ..] => {
+            let name =
+                next.iter().take(32).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte)).count();
+            next.get(name).map_or(name == 0, |byte| matches!(byte, b'=' | b':') || name == 0 && *byte <= b' ')
+        }
+        _ => matches!(rest, [b'<' | b')' | b'}' | b']', ..]),
+    }
 }
 
 /// Whether `value` says where a secret is, or is a number. What `may_be_code` must not look like an expression.

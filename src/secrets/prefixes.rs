@@ -47,7 +47,7 @@ impl Prefixes {
 
     pub fn add(&mut self, prefix: Prefix<'static>, format: usize) {
         let grams = prefix.text.as_bytes().array_windows::<GRAM>().enumerate();
-        let rarest = grams.min_by_key(|(_, gram)| gram.iter().map(|byte| commonness(*byte)).sum::<u32>());
+        let rarest = grams.min_by_key(|(_, gram)| gram.iter().map(|byte| COMMONNESS[usize::from(*byte)]).sum::<u8>());
         let Some((offset, &[a, b, c])) = rarest else { return };
         let slot = &mut self.table[hash([a, b, c, 0])];
         self.entries.push(Entry { prefix, format, offset, next: *slot });
@@ -79,12 +79,22 @@ impl Prefixes {
 }
 
 /// Hashes the first three bytes without regard to case. The fourth only makes the load cheap.
+#[inline]
 fn hash(bytes: [u8; 4]) -> usize {
     ((u32::from_le_bytes(bytes) & 0x00df_dfdf).wrapping_mul(0x9e37_79b1) >> (32 - TABLE_BITS)) as usize
 }
 
+const COMMONNESS: [u8; 256] = {
+    let (mut table, mut byte) = ([0; 256], 0);
+    while byte < table.len() {
+        table[byte] = commonness(byte as u8);
+        byte += 1;
+    }
+    table
+};
+
 /// Roughly the logarithm of how often a byte occurs in source code.
-fn commonness(byte: u8) -> u32 {
+const fn commonness(byte: u8) -> u8 {
     match byte.to_ascii_lowercase() {
         b'e' | b't' | b'-' => 5,
         b'a' | b'i' | b'n' | b'o' | b'r' | b's' => 4,

@@ -104,7 +104,9 @@ private fn filtered(step, source) {
         import "secrets/code" as code;
         let may_print = source.kind == "key" || source.kind != "ordinary" && code::prints(cmd);
         if source.kind == "ordinary" { mask_values_of(source.name, source.kind); }
-        manner = if may_print { "recoding" } else { "silent" };
+        // A program that is known to read its operand is taken to print it.
+        let is_reader = source.target?.command?.index == cmd.index && cmd.input == () && !cmd.has_effect("run-code");
+        manner = if may_print { "recoding" } else if is_reader { "faithful" } else { "silent" };
     }
     if manner == "silent" { return step + #{text: ""}; }
     if manner == "recoding" || step.is_recoded { return step + #{is_recoded: true}; }

@@ -25,6 +25,7 @@ fn a_secret_is_not_printed_by_a_line_that_may_fail() {
     scene().expect(
         r#"deny cat .env && npm test
         deny cat .env; exit 1
+        deny glow .env && make
         deny cut -d= -f2 .env && make
         deny awk -F= '{print $2}' .env && make
         deny cat .env .env.missing

@@ -61,6 +61,20 @@ fn a_value_under_a_secret_name_is_masked_and_the_rest_stays() {
 }
 
 #[test]
+fn a_password_with_punctuation_is_masked_whole() {
+    let mut random = fastrand::Rng::with_seed(8);
+    let mut drawn = || {
+        String::from_iter((0..20).map(|at| {
+            if at % 5 == 3 { char::from(*random.choice(b"!@#%^&*;,").unwrap()) } else { random.alphanumeric() }
+        }))
+    };
+    let forms = ["DB_PASSWORD=@", "  password: @", "secret = \"@\"", "\"apiKey\": \"@\","].repeat(10);
+    let text = Vec::from_iter(forms.iter().map(|form| form.replace('@', &drawn()))).join("\n");
+    let masks = regex_lite::Regex::new(r"\[masked:\w+:\w+\]").unwrap();
+    assert_eq!(masks.replace_all(&Test::new().shown("./run", &text), "@"), forms.join("\n"));
+}
+
+#[test]
 fn code_and_defaults_are_left_as_they_are() {
     let text = format!(
         r#"password = request.form["password"]

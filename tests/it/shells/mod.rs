@@ -9,8 +9,13 @@ use rhook::model::Dialect;
 use rhook::shell::{Analysis, NoDisk, Surroundings, analyse_in, display};
 use serde_json::json;
 
-const UNIX: Surroundings =
-    Surroundings { cwd: "/home/dev/project", home: "/home/dev", temp: "/tmp", project: "/home/dev/project", disk: &NoDisk };
+const UNIX: Surroundings = Surroundings {
+    cwd: "/home/dev/project",
+    home: "/home/dev",
+    temp: "/tmp",
+    project: "/home/dev/project",
+    disk: &NoDisk,
+};
 
 const WINDOWS: Surroundings =
     Surroundings { cwd: "D:/shop", home: "C:/Users/dev", temp: "C:/Temp", project: "D:/shop", disk: &NoDisk };
@@ -24,7 +29,13 @@ fn targets(dialect: Dialect, text: &str) -> String {
     let analysis = analyse_in(dialect, text, &WINDOWS);
     assert_eq!(analysis.problem, None, "{text}");
     let described = analysis.commands.iter().flat_map(|command| &command.targets).map(|target| {
-        let how = if target.recursive { " -r" } else if target.appends { " -a" } else { "" };
+        let how = if target.recursive {
+            " -r"
+        } else if target.appends {
+            " -a"
+        } else {
+            ""
+        };
         format!("{}{how} {}", target.action.name(), display(&target.path).replace("D:/shop/", ""))
     });
     described.collect::<Vec<_>>().join(", ")
@@ -45,7 +56,8 @@ fn check_verdicts(file: &str, tool: &str, shell: &str) {
     let test = Test::new().repo().env("SHELL", shell);
     let wrong = cases(file).into_iter().filter_map(|(verdict, command)| {
         let reply = test.send(&format!(":tool {tool} {}", json!({ "command": command })));
-        (reply.verdict() != verdict).then(|| format!("{command}: expected {verdict}, got {} {}", reply.verdict(), reply.reason()))
+        (reply.verdict() != verdict)
+            .then(|| format!("{command}: expected {verdict}, got {} {}", reply.verdict(), reply.reason()))
     });
     assert_eq!(Vec::from_iter(wrong).join("\n"), "");
 }
@@ -88,7 +100,10 @@ fn cmdlets_act_on_the_files_that_powershell_would() {
         (r"ri a.txt, ..\b -Rec", "delete -r a.txt, delete -r D:/b"),
         (r"Copy-Item -Destination out\ a, b", "read a, write out/a, read b, write out/b"),
         (r"ren src\a.ts b.ts", "move -r src/a.ts, write -r src/b.ts/a.ts, write -r src/b.ts"),
-        (r"Set-Content -Value x, y ~\n.txt; 'z' | Out-File -Append n; 1 >> m", "write C:/Users/dev/n.txt, write -a n, write -a m"),
+        (
+            r"Set-Content -Value x, y ~\n.txt; 'z' | Out-File -Append n; 1 >> m",
+            "write C:/Users/dev/n.txt, write -a n, write -a m",
+        ),
         (r"ni a; ni -Force b; ni c -ItemType Directory", "write -a a, write b"),
         (r"gci src -r -Filter *.log | rm", "delete -r src/**/*.log"),
         (r"gci | ? Extension -eq .tmp | % { del $_.FullName }", "delete *.tmp"),

@@ -18,7 +18,8 @@ fn predicted(dialect: Dialect, script: &str) -> Option<String> {
 
 fn compare(dialect: Dialect, scripts: &[String], printed: Vec<String>) {
     assert_eq!(printed.len(), scripts.len());
-    let known = scripts.iter().zip(&printed).filter_map(|(script, real)| Some((script, predicted(dialect, script)?, real)));
+    let known =
+        scripts.iter().zip(&printed).filter_map(|(script, real)| Some((script, predicted(dialect, script)?, real)));
     let known = Vec::from_iter(known);
     let wrong = known.iter().filter(|(_, ours, real)| ours != *real).map(|it| format!("{it:?}"));
     assert_eq!(Vec::from_iter(wrong.take(12)).join("\n"), "");
