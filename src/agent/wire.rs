@@ -1,5 +1,6 @@
 //! Bytes to an event, or to the reason why there is none.
 
+use super::claude::install::Scope;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::json;
 use crate::env::world::World;
@@ -33,10 +34,9 @@ pub trait Wire: SiteAgent {
         &[]
     }
 
-    /// Whether the agent surely calls rhook by itself, so that a handler that it took from Claude Code may stand down.
-    fn has_own_handlers(&self, _world: &World) -> bool {
-        false
-    }
+    /// Whether another handler surely takes this event, so that one of Claude Code's may stand down. That one
+    /// `yields_to` some of Claude Code's settings.
+    fn is_served_elsewhere(&self, world: &World, event: &Event, yields_to: &[Scope]) -> bool;
 
     /// The real surroundings of an event.
     fn world(&self, event: &Event) -> anyhow::Result<World>;

@@ -1,6 +1,6 @@
 //! The hook path. Whatever happens here, the process ends with one valid reply or with none.
 
-use crate::agent::claude::install::{self, ManagedSettings, Scope};
+use crate::agent::claude::install::{ManagedSettings, Scope};
 use crate::agent::claude::{self, Claude};
 use crate::agent::roster;
 use crate::agent::wire::{self, Unreadable, Wire};
@@ -131,11 +131,8 @@ fn settle_environment(agent: &dyn Wire, settings: &[String]) {
 }
 
 fn answer(args: &Args, agent: &'static dyn Wire, world: World, event: Event) -> ! {
-    let is_left_to_another = match event.sent {
-        None => install::is_served_by_any(&world, &event, args.yields_to()),
-        Some(_) => args.agent.is_none() && args.scripts.is_empty() && agent.has_own_handlers(&world),
-    };
-    if is_left_to_another {
+    let is_agents_own = args.agent.is_some() && event.sent.is_some() || !args.scripts.is_empty();
+    if !is_agents_own && agent.is_served_elsewhere(&world, &event, args.yields_to()) {
         failsafe::finish(&agent.silence());
     }
     pulse::mark(&world, event.name() == "SessionStart");

@@ -13,7 +13,10 @@ pub type Renames = &'static [(&'static str, &'static str)];
 /// The tools that take a path, and its key.
 const FILE_TOOLS: [(&str, &str); 5] =
     [("Read", "file_path"), ("Write", "file_path"), ("Edit", "file_path"), ("Grep", "path"), ("Glob", "path")];
-const MAX_PATHS: usize = 100;
+const MAX_PLACES: usize = 100;
+
+/// The name and input of each piece's tool.
+type Pieces = Vec<(&'static str, Value)>;
 
 pub struct Draft {
     /// Always an object.
@@ -145,7 +148,7 @@ impl Draft {
     }
 
     /// A call that scripts know no tool for becomes its first piece, and gives the others.
-    fn split(&mut self) -> Result<Option<Vec<(&'static str, Value)>>, String> {
+    fn split(&mut self) -> Result<Option<Pieces>, String> {
         let input = &self.fields["tool_input"];
         let (resolve, is_done) = (|path: &str| self.resolve(path), self.name.starts_with("Post"));
         let mut uses = match self.text("tool_name") {
@@ -157,10 +160,20 @@ impl Draft {
                 let path = input["file_path"].as_str().ok_or("its `tool_input.file_path` is missing or is not text")?;
                 pieces::tool_uses(&[FileOperation { path, deed: FileDeed::Delete }], resolve, is_done)
             }
-            name => match FILE_TOOLS.iter().find(|(tool, _)| *tool == name) {
-                Some((tool, key)) => return self.one_for_each_path(tool, key),
-                None => return Ok(None),
-            },
+            "WebFetch" if input["url"].is_null() => {
+                let words = input["prompt"].as_str().unwrap_or_default().split_whitespace();
+                let urls =
+                    words.filter_map(|word| word.find("https://").or(word.find("http://")).map(|at| &word[at..]));
+                let urls = Vec::from_iter(urls.map(Value::from));
+                return if urls.is_empty() { Ok(None) } else { self.one_for_each("WebFetch", "url", urls) };
+            }
+            name => {
+                let file_tool = FILE_TOOLS.iter().find(|(tool, key)| *tool == name && !input[key].is_null());
+                let Some((tool, key)) = file_tool else { return Ok(None) };
+                let written = input[key].as_array().map_or(std::slice::from_ref(&input[key]), Vec::as_slice);
+                let absolute = |path: &Value| path.as_str().map_or_else(|| path.clone(), |path| json!(resolve(path)));
+                return self.one_for_each(tool, key, written.iter().map(absolute).collect());
+            }
         };
         if uses.is_empty() {
             return Err("its patch names no file".to_owned());
@@ -170,23 +183,14 @@ impl Draft {
         Ok(Some(uses))
     }
 
-    /// Makes the path under `key` absolute. A list of several gives a piece for each.
-    fn one_for_each_path(
-        &mut self,
-        tool: &'static str,
-        key: &str,
-    ) -> Result<Option<Vec<(&'static str, Value)>>, String> {
-        let written = match &self.fields["tool_input"][key] {
-            Value::Null => return Ok(None),
-            Value::Array(list) if list.len() > MAX_PATHS => return Err(format!("it names over {MAX_PATHS} paths")),
-            Value::Array(list) => list.as_slice(),
-            one => std::slice::from_ref(one),
-        };
-        let absolute = |path: &Value| path.as_str().map_or_else(|| path.clone(), |path| json!(self.resolve(path)));
-        let mut paths = Vec::from_iter(written.iter().map(absolute)).into_iter();
-        let input = &mut self.fields["tool_input"];
-        input[key] = paths.next().unwrap_or_default();
-        let others = paths.map(|path| (tool, sample::overlaid(input.clone(), json!({ key: path }))));
+    /// Puts the first of `places` under `key`, and gives a piece for each of the others.
+    fn one_for_each(&mut self, tool: &'static str, key: &str, places: Vec<Value>) -> Result<Option<Pieces>, String> {
+        if places.len() > MAX_PLACES {
+            return Err(format!("it names over {MAX_PLACES} places"));
+        }
+        let (input, mut places) = (&mut self.fields["tool_input"], places.into_iter());
+        input[key] = places.next().unwrap_or_default();
+        let others = places.map(|place| (tool, sample::overlaid(input.clone(), json!({ key: place }))));
         Ok(Some(Vec::from_iter(others)).filter(|others| !others.is_empty()))
     }
 }

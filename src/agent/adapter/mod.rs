@@ -5,9 +5,10 @@ pub mod draft;
 pub mod transcript;
 
 use super::claude;
+use super::claude::install::{Scope, is_served_by_any};
 use super::install::{self, AgentRecord, HANDLER_SECONDS, Obstacle, Setup};
 use super::wire::{Unreadable, Wire};
-use crate::env::world::World;
+use crate::env::world::{CONFIG_FOLDER, World};
 use crate::host::{DriftReport, Site, SiteAgent};
 use crate::model::outcome::Outcome;
 use crate::model::transcript::CallReader;
@@ -42,8 +43,8 @@ pub struct Adapter {
     pub uses_login_shell: bool,
     /// Whether hooks get the variables of a project's `.env`.
     pub loads_dotenv: bool,
-    /// Whether it also runs the handlers in Claude Code's settings.
-    pub runs_claude_handlers: bool,
+    /// Those of Claude Code's settings whose handlers it runs too.
+    pub claude_settings: &'static [Scope],
     pub setup: Setup,
     pub transcripts: Option<Transcripts>,
 }
@@ -83,6 +84,16 @@ impl Adapter {
             self.event(payload, bytes).ok()?
         };
         Some(Box::new(SessionCalls { format, session_id, cwd, translate, seen: Default::default() }))
+    }
+
+    /// Copilot CLI reads its handlers once, when it also makes the session's folder.
+    fn predates_install(&self, world: &World, event: &Event) -> bool {
+        let began = self.transcripts.as_ref().and_then(|kept| {
+            let session = (self.setup.folder)(world).join(kept.folder).join(event.session_id());
+            Some(std::fs::metadata(session).ok()?.created().ok())
+        });
+        // A time that is not known counts as earlier.
+        began.is_some_and(|began| began < std::fs::metadata(self.file(world)).and_then(|file| file.modified()).ok())
     }
 
     /// An event that was not sent, as in `rhook try`, stands for the first of its kind.
@@ -158,11 +169,16 @@ impl Wire for Adapter {
         if self.loads_dotenv { FOLDER_VARS } else { &[] }
     }
 
-    fn has_own_handlers(&self, world: &World) -> bool {
+    fn is_served_elsewhere(&self, world: &World, event: &Event, yields_to: &[Scope]) -> bool {
         let is_intact =
             |record: AgentRecord| record.drift(world).is_empty() && self.obstacles(world, &record).is_empty();
-        // Elsewhere a handler that names no agent stands in the agent's own file, and may be the only one that runs.
-        self.runs_claude_handlers && self.record(world).is_some_and(is_intact)
+        let runs_users = [yields_to, self.claude_settings].iter().all(|scopes| scopes.contains(&Scope::User))
+            && world.config_dir == world.home.join(CONFIG_FOLDER);
+        // In the other agents the handler stands in their own file, and may be the only one that runs.
+        !self.claude_settings.is_empty()
+            && self.record(world).is_some_and(is_intact)
+            && !self.predates_install(world, event)
+            || runs_users && is_served_by_any(world, event, &[Scope::User])
     }
 
     fn world(&self, event: &Event) -> anyhow::Result<World> {

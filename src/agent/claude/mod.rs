@@ -115,6 +115,10 @@ impl Wire for Claude {
         Reply::default()
     }
 
+    fn is_served_elsewhere(&self, world: &World, event: &Event, yields_to: &[install::Scope]) -> bool {
+        install::is_served_by_any(world, event, yields_to)
+    }
+
     fn world(&self, event: &Event) -> anyhow::Result<World> {
         world(event.cwd())
     }

@@ -35,7 +35,7 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: unless_tool_fails,
     uses_login_shell: true,
     loads_dotenv: false,
-    runs_claude_handlers: false,
+    claude_settings: &[],
     setup: setup::SETUP,
     transcripts: Some(transcript::TRANSCRIPTS),
 };

@@ -6,6 +6,7 @@ mod transcript;
 use super::adapter::answer::{Answer, json_reply, lines};
 use super::adapter::draft::{Draft, Renames, ToolNames, ToolResult, decoded};
 use super::adapter::{Adapter, stated_name, unless_tool_fails};
+use super::claude::install::Scope;
 use crate::model::outcome::Verdict;
 use crate::sys::failsafe::Reply;
 use serde_json::{Value, json};
@@ -32,7 +33,7 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: unless_tool_fails,
     uses_login_shell: false,
     loads_dotenv: false,
-    runs_claude_handlers: true,
+    claude_settings: &[Scope::Project],
     setup: setup::SETUP,
     transcripts: Some(transcript::TRANSCRIPTS),
 };

@@ -5,6 +5,7 @@ mod setup;
 use super::adapter::answer::{Answer, json_reply, lines};
 use super::adapter::draft::{Draft, ToolNames, ToolResult, decoded};
 use super::adapter::{Adapter, stated_name};
+use super::claude::install::Scope;
 use crate::base::paths;
 use crate::model::Replacement;
 use crate::model::outcome::Verdict;
@@ -44,7 +45,7 @@ pub static ADAPTER: Adapter = Adapter {
     },
     uses_login_shell: true,
     loads_dotenv: false,
-    runs_claude_handlers: true,
+    claude_settings: &[Scope::User, Scope::Project],
     setup: setup::SETUP,
     transcripts: None,
 };

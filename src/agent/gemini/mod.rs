@@ -32,7 +32,7 @@ pub static ADAPTER: Adapter = Adapter {
     replaces_output: |_| Replacement::Always,
     uses_login_shell: false,
     loads_dotenv: true,
-    runs_claude_handlers: false,
+    claude_settings: &[],
     setup: setup::SETUP,
     transcripts: Some(transcript::TRANSCRIPTS),
 };

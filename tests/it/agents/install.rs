@@ -184,6 +184,26 @@ fn a_call_is_judged_once_where_claude_codes_handlers_run_too() {
 }
 
 #[test]
+fn a_projects_handler_yields_to_the_users_only_in_an_agent_that_runs_both() {
+    let test = machine();
+    test.rhook(&["install"]).success();
+    let refusal = |agent, args| test.rhook_with(args, test.shell_event(agent, "rm -rf ~").to_string()).refusal(agent);
+    assert!(refusal("cursor", &["run", "--project"]).is_none() && refusal("cursor", &[]).is_some());
+    assert!(refusal("copilot", &["run", "--project"]).is_some());
+}
+
+#[test]
+fn a_copilot_session_from_before_the_install_keeps_the_handlers_that_it_has() {
+    let test = machine();
+    let event = test.shell_event("copilot", "rm -rf ~");
+    test.write(&format!("~/.copilot/session-state/{}/events.jsonl", event["session_id"].as_str().unwrap()), "");
+    // File times are coarse.
+    std::thread::sleep(std::time::Duration::from_millis(50));
+    test.install_in("copilot");
+    test.rhook_with(&[], event.to_string()).refused_in("copilot", "dangerous-command");
+}
+
+#[test]
 fn drift_refuses_a_push_in_that_agent_and_is_told_in_the_others() {
     for (agent, file) in AGENTS.into_iter().zip(FILES) {
         let test = Test::new().repo().config("disable = [\"git-workflow\"]");

@@ -116,6 +116,21 @@ fn a_path_is_judged_as_gemini_will_read_it() {
 }
 
 #[test]
+fn a_call_that_names_several_places_is_judged_for_each() {
+    let test = Test::new().with_script(RECORDER);
+    let (mut grep, mut fetch) = (test.sample("copilot", "PreToolUse-grep"), test.sample("gemini", "BeforeTool-glob"));
+    grep["tool_input"]["paths"] = json!(["src", "/etc"]);
+    fetch["tool_name"] = "web_fetch".into();
+    fetch["tool_input"] = json!({"prompt": "Compare https://a.example/x with http://b.example"});
+    for (agent, event, key, places) in [
+        ("copilot", grep, "path", ["~/project/src", "/etc"]),
+        ("gemini", fetch, "url", ["https://a.example/x", "http://b.example"]),
+    ] {
+        assert_eq!(Vec::from_iter(test.seen(agent, &event).iter().map(|seen| &seen["tool_input"][key])), places);
+    }
+}
+
+#[test]
 fn each_line_of_opencode_has_its_own_key_and_its_own_tilde() {
     let test = Test::new().with_script(RECORDER);
     let call = json!({"tool_name": "write", "tool_input": {"filePath": "~/one", "path": "~/two", "content": ""}});
