@@ -1,7 +1,7 @@
 //! One `rhook.toml`: which hooks are switched on or off, and a section of settings for each.
 
 use super::header::{Level, RuleSpec};
-use super::script::Script;
+use super::script::{PACKS, Script};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text;
 use crate::sys::files;
@@ -108,11 +108,12 @@ impl Config {
 
     /// Whether this file switches `hook` on or off. Its own name outranks its pack's.
     pub(super) fn switch(&self, hook: &Script, counts_packs: bool) -> Option<bool> {
+        // A shipped pack's name means that pack alone.
+        let pack = hook.pack().or(hook.shared_pack().filter(|name| !PACKS.contains(name)));
         let listed = |is_it: &dyn Fn(&String) -> bool| {
             (self.disable.iter().any(is_it).then_some(false)).or_else(|| self.enable.iter().any(is_it).then_some(true))
         };
-        listed(&|name| hook.is_called(name))
-            .or_else(|| listed(&|name| counts_packs && hook.pack().or(hook.shared_pack()) == Some(name)))
+        listed(&|name| hook.is_called(name)).or_else(|| listed(&|name| counts_packs && pack == Some(name)))
     }
 
     /// Points an error at the first `word` from `offset` on.

@@ -110,7 +110,7 @@ impl Script {
     pub fn shared_pack(&self) -> Option<&str> {
         let mut folders = self.path.rsplit('/').skip(1);
         let is_added = matches!(self.origin, Origin::User | Origin::Project | Origin::Managed);
-        folders.next().filter(|name| is_added && *name != "hooks" && folders.next() == Some(PACKS_FOLDER))
+        folders.next().filter(|_| is_added && folders.next() == Some(PACKS_FOLDER))
     }
 
     /// The text after the header, and the number of lines before it. A header with patterns needs no code.

@@ -25,7 +25,9 @@ pub fn is_possible(event: &Event) -> bool {
 pub fn changes_protected_path(call: &Call) -> bool {
     let Ok(list) = call.site.catalog.library.data(PROTECTED_PATHS) else { return true };
     let words = |key: &str| {
-        Vec::from_iter(list.lines().filter_map(|line| line.strip_prefix(key)).flat_map(str::split_whitespace))
+        Vec::from_iter(
+            list.split(['\n', '\r']).filter_map(|line| line.strip_prefix(key)).flat_map(str::split_whitespace),
+        )
     };
     let globs = Vec::from_iter(words("paths:").iter().map(|name| match name.strip_suffix('/') {
         Some(tree) => format!("**/{tree}{{,/**}}"),

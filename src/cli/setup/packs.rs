@@ -5,7 +5,7 @@ use super::{say, trust};
 use crate::agent::claude::install::{self, Scope};
 use crate::base::paths::{self, NormalPath};
 use crate::base::text;
-use crate::catalog::{CONFIG_FILE, Catalog, Config, Contents, Extent, Origin, PACKS, PACKS_FOLDER, Script};
+use crate::catalog::{CONFIG_FILE, Catalog, Config, Contents, Extent, Origin, PACKS_FOLDER, Script};
 use crate::catalog::{PIN_FILE, Tier, hook_names_in};
 use crate::env::world::World;
 use crate::tools::shared_pack::{FetchedPack, Pin, digest, pack_files, without_password};
@@ -76,7 +76,7 @@ pub(super) fn add(world: &World, AddArgs { source, name, reference, options }: A
     let name = name.unwrap_or_else(|| last_part.unwrap_or_default().trim_end_matches(".git").to_owned());
     let is_plain =
         name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c));
-    ensure!(is_plain && !PACKS.contains(&name.as_str()), "`{name}` cannot name a pack; give one with --name");
+    ensure!(is_plain, "`{name}` cannot name a pack; give one with --name");
     let taken = format!("run `{} {name}`, or give another name with --name", shelf.scope.usage("update"));
     ensure!(fs::symlink_metadata(shelf.dir.join(&name)).is_err(), "there is a pack `{name}` already; {taken}");
     // A teammate's checkout is somewhere else.
@@ -95,7 +95,7 @@ pub(super) fn update(world: &World, UpdateArgs { names, reference, force, option
         say(format!("There is no pack in {}.", shelf.dir));
     }
     for name in &names {
-        let (old, contents) = shelf.read(name, force)?;
+        let (contents, old) = (shelf.read(name, force)?, Pin::read(&shelf.dir.join(name))?);
         let wanted = Pin { reference: reference.clone().or(old.reference.clone()), ..old.clone() };
         let new = FetchedPack::fetch(wanted, world.project_dir())?;
         if new.pin.digest == digest(&contents) && new.pin.commit == old.commit && new.pin.reference == old.reference {
@@ -109,7 +109,7 @@ pub(super) fn update(world: &World, UpdateArgs { names, reference, force, option
 
 pub(super) fn remove(world: &World, RemoveArgs { name, force, options }: RemoveArgs) -> Result<()> {
     let shelf = Shelf::new(world, options)?;
-    let (_, contents) = shelf.read(&name, force)?;
+    let contents = shelf.read(&name, force)?;
     let dir = shelf.dir.join(&name);
     say(format!("{dir} holds {}.", text::count(contents.0.len(), "file")));
     shelf.change(&format!("Removed the pack {name}."), || {
@@ -144,7 +144,7 @@ impl<'a> Shelf<'a> {
     }
 
     /// A pack that is about to be replaced or removed.
-    fn read(&self, name: &str, force: bool) -> Result<(Pin, Contents)> {
+    fn read(&self, name: &str, force: bool) -> Result<Contents> {
         let (names, dir) = (self.names(), self.dir.join(name));
         if !names.iter().any(|known| known == name) {
             let hint = text::did_you_mean(name, names.iter().map(String::as_str));
@@ -154,9 +154,10 @@ impl<'a> Shelf<'a> {
                 hint.as_deref().unwrap_or("`rhook list` shows them")
             );
         }
-        let (pin, contents) = (Pin::read(&dir)?, pack_files(&dir)?);
-        ensure!(force || digest(&contents) == pin.digest, "{dir} has been edited; save your changes, then add --force");
-        Ok((pin, contents))
+        let contents = pack_files(&dir)?;
+        let may_go = force || digest(&contents) == Pin::read(&dir)?.digest;
+        ensure!(may_go, "{dir} has been edited; save your changes, then add --force");
+        Ok(contents)
     }
 
     /// Shows the pack, and puts it in place if the user agrees and its checks pass.

@@ -18,6 +18,7 @@ fn only_a_change_to_a_protected_path_in_bypass_mode_is_denied() {
         "rmdir .yarn",
         "d=.git; rm $d/index.lock",
         "cp .vscode/a b",
+        "sed s/a/b/ .vscode/a",
         "sed -i s/a/b/ ~/.zshrc",
         "echo x | tee -a .NPMRC",
         "touch notes~1",

@@ -153,3 +153,16 @@ fn a_token_in_a_url_is_not_kept() {
     assert_eq!(kept("https://dev:made-up@git.example/a@b.git"), "https://git.example/a@b.git");
     assert_eq!(kept("ssh://git@git.example/a.git"), "ssh://git@git.example/a.git");
 }
+
+#[test]
+fn a_pack_may_have_any_name_that_a_repository_has() {
+    for name in ["hooks", "guards"] {
+        let test = Test::new();
+        publish(&test, "First.");
+        test.rhook(&["add", "../team", "--name", name]).success();
+        publish(&test, "Second.");
+        test.rhook(&["update", name]).success();
+        test.rhook(&["disable", "guards"]).success();
+        test.bash("ftp a").denied("Second.");
+    }
+}

@@ -7,9 +7,10 @@ use crate::base::text::shell_quote;
 use crate::env::world::World;
 use serde_json::{Value, json};
 
-/// The copy that `install` makes of a binary from npm, the plugin's binary, or else the one on `PATH`.
-const FIND_AND_RUN: &str = "for r in ~/.local/share/rhook/rhook ~/.claude/plugins/data/rhook-rhook/rhook rhook; \
-    do command -v \"$r\" >/dev/null && exec \"$r\" run --project; done;";
+/// The copy that `install` makes of a binary from npm, the plugin's binary, the one on `PATH`, or cargo's,
+/// whose folder a client that was started from a desktop does not have on its `PATH`.
+const FIND_AND_RUN: &str = "for r in ~/.local/share/rhook/rhook ~/.claude/plugins/data/rhook-rhook/rhook rhook \
+    ~/.cargo/bin/rhook; do command -v \"$r\" >/dev/null && exec \"$r\" run --project; done;";
 
 const HOW_TO_GET: &str = "To get it, follow the README of rhook (the crate rhook-cli), then run `rhook install`, \
     and `rhook trust` in this project.";
@@ -61,6 +62,8 @@ fn refuses(line: &str) -> bool {
 
 /// The binary that a project's handler would start on this machine.
 pub(super) fn program(world: &World) -> String {
-    let places = [binary::copy_path(world), world.home.join(".claude/plugins/data/rhook-rhook/rhook")];
+    let [plugins, cargos] =
+        [".claude/plugins/data/rhook-rhook/rhook", ".cargo/bin/rhook"].map(|path| world.home.join(path));
+    let places: [&str; 4] = [&binary::copy_path(world), &plugins, "rhook", &cargos];
     places.iter().find_map(|place| find_program(world, place)).map_or("rhook".into(), String::from)
 }
