@@ -6,13 +6,14 @@ const HARMLESS = [
 ];
 
 fn refuse(text) {
-    report("mask-written", masks_in(text).first() ?? "");
+    report("mask-written", masks_in(text).first()?.split(":")?.get(1) ?? "");
 }
 
 /// Puts the file's own values back, where the agent does not show the model the changed input.
 fn check_edit() {
     let input = tool_input();
-    if masks_in(new_text()).is_empty() || unmask(new_text(), file_path()) == new_text() { return; }
+    let texts = (input.old_string ?? "") + "\n" + new_text();
+    if unmask(texts, file_path()) == texts { return; }
     let changes = #{};
     for key in ["content", "old_string", "new_string"].filter(|key| key in input) {
         changes[key] = unmask(input[key], file_path());
@@ -21,7 +22,7 @@ fn check_edit() {
     let is_kept = "content" in input || masks_in(new_text()).all(|one| one in masks_in(input.old_string ?? ""));
     if agent() == "claude" && is_kept && !changes.is_empty() && !changes.values().some(|text| text == ()) {
         update_input(changes);
-    } else if !is_note(file_path()) {
+    } else if !masks_in(new_text()).is_empty() && !is_note(file_path()) {
         refuse(new_text());
     }
 }

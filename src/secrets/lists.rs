@@ -141,9 +141,9 @@ pub(super) fn checked(file: &str) -> Result<String, String> {
         let list = list.ok_or_else(|| failed("a heading such as `[secret-names]` must come first".to_owned()))?;
         if list <= List::SkippedFolders as usize {
             line.split_whitespace().try_for_each(|glob| pattern::checked_glob(glob).map(drop)).map_err(failed)?;
-            clean += &line.to_lowercase();
+            clean += &Vec::from_iter(line.split_whitespace()).join(" ").to_lowercase();
         } else {
-            clean += line;
+            clean += &Vec::from_iter(line.split_whitespace()).join(" ");
         }
         clean.push('\n');
     }

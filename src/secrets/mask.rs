@@ -29,6 +29,13 @@ impl Masker {
     pub fn find(&self, key: &str, text: &str, care: Care) -> Vec<Secret> {
         let mut found = self.known.find(&self.scanner, text);
         found.extend(self.scanner.find(text, care));
+        if let Some((plain, dropped)) = without_controls(text) {
+            let place = |count: usize, at: usize| at + dropped[..count].last().map_or(0, |(_, total)| *total);
+            found.extend(self.scanner.find(&plain, care).into_iter().map(|Secret { name, range }| {
+                let before = |at: usize| dropped.partition_point(|(position, _)| *position < at);
+                Secret { name, range: place(before(range.start + 1), range.start)..place(before(range.end), range.end) }
+            }));
+        }
         if self.scanner.lists.is_secret_value(key, text, Style::Quoted, care) && !self.scanner.is_stand_in(text) {
             found.push(Secret::within(text, text, key));
         }
@@ -47,7 +54,11 @@ impl Masker {
     /// `text` with each mask replaced by the value in `original` that it stands for. `None` if one stands for none.
     pub fn restore<'a>(&self, text: &'a str, original: &str, tagger: Tagger) -> Option<Cow<'a, str>> {
         let mut values: BTreeMap<String, Option<&str>> = BTreeMap::new();
-        let all = [self.find("", original, Care::Output), self.find("", original, Care::Settings)];
+        let all = [
+            self.scanner.find(original, Care::Output),
+            self.find("", original, Care::Output),
+            self.find("", original, Care::Settings),
+        ];
         for line in all.iter().flatten().flat_map(|secret| lines_of(original, secret)) {
             let value = &original[line.range];
             let known = values.entry(tagger(value)[..TAG_LENGTH].to_owned()).or_insert(Some(value));
@@ -61,6 +72,20 @@ impl Masker {
         });
         Some(replaced(text, restored.collect::<Option<Vec<_>>>()?))
     }
+}
+
+/// `text` without colours and the NULs of UTF-16, if it has any. With it, each place where some were dropped, and how
+/// many bytes that makes so far.
+fn without_controls(text: &str) -> Option<(String, Vec<(usize, usize)>)> {
+    let (mut plain, mut dropped, mut copied) = (String::new(), Vec::new(), 0);
+    for start in memchr::memchr2_iter(0, 0x1b, text.as_bytes()) {
+        let code =
+            text[start..].strip_prefix("\x1b[").map(|code| code.trim_start_matches(|c| matches!(c, '0'..='9' | ';')));
+        plain.push_str(&text[copied..start]);
+        copied = code.and_then(|rest| rest.strip_prefix(['m', 'K'])).map_or(start + 1, |rest| text.len() - rest.len());
+        dropped.push((plain.len(), copied - plain.len()));
+    }
+    (copied > 0).then(|| (plain + &text[copied..], dropped))
 }
 
 fn is_name_char(c: char) -> bool {
@@ -87,6 +112,10 @@ pub fn masks_in(text: &str) -> impl Iterator<Item = Range<usize>> {
     memchr::memmem::find_iter(text.as_bytes(), OPENING).filter_map(|start| {
         let rest = &text[start + OPENING.len()..];
         let name = rest.chars().take(LONGEST_NAME).take_while(|c| is_name_char(*c)).count();
+        // A mask that has lost its tag is no value either.
+        if name > 0 && rest[name..].starts_with(']') && text[..start].ends_with('[') {
+            return Some(start..start + OPENING.len() + name);
+        }
         let tag = rest[name..].strip_prefix(':')?.get(..TAG_LENGTH)?;
         tag.bytes().all(|byte| byte.is_ascii_hexdigit()).then(|| start..start + OPENING.len() + name + 1 + TAG_LENGTH)
     })

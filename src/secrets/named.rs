@@ -114,11 +114,15 @@ impl Lists {
                 continue;
             }
             let is_tight = own_name.end == at && !text[at + 1..].starts_with(' ');
+            if text.as_bytes()[at] == b'>' && !text[at..].split('<').nth(1).is_some_and(|next| next.starts_with('/')) {
+                continue;
+            }
             let in_list = text[..own_name.start].ends_with(['?', '&', ';', '(']);
             let is_tight_equals = is_tight && text.as_bytes()[at] == b'=';
             let is_whole = !in_list && (care == Care::Settings || is_tight_equals);
             let Some((mut range, is_quoted)) = value_after(text, at, is_whole, JUDGED_BYTES) else { continue };
-            if care == Care::Output && !is_tight_equals && is_code(name, &text[range.clone()], &text[range.end..]) {
+            let (value, after) = (&text[range.clone()], &text[range.end..]);
+            if care == Care::Output && (!is_tight_equals || after.starts_with(',')) && is_code(name, value, after) {
                 continue;
             }
             // In code, a constant in capitals is given other constants, or is followed by a comma.
@@ -141,11 +145,17 @@ impl Lists {
     }
 }
 
-/// Whether `value` is a type, as in `NAME: Type = 1`, or a label, as in `RESET_PASSWORD: "resetPassword"`.
+/// Whether `value` is a type, as in `NAME: Type = 1`, a label, as in `RESET_PASSWORD: "resetPassword"`, another
+/// variable, as in `password: oldPassword2,`, or a test that has passed.
 fn is_code(name: &str, value: &str, after: &str) -> bool {
-    let is_wording = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-./ ".contains(&byte));
-    let last_word = name.rsplit(['_', '-', '.']).next().unwrap_or(name);
-    after.starts_with(" = ") || is_wording && value.to_ascii_lowercase().contains(&last_word.to_ascii_lowercase())
+    let is_operand = after.starts_with([',', ';']);
+    let is_wording = |byte: u8| {
+        byte.is_ascii_alphabetic() || b"_-./ ".contains(&byte) || is_operand && b"0123456789$".contains(&byte)
+    };
+    let last_word =
+        name.trim_end_matches(char::is_numeric).rsplit(['_', '-', '.']).next().unwrap_or(name).to_ascii_lowercase();
+    let repeats_name = value.bytes().all(is_wording) && value.to_ascii_lowercase().contains(&last_word);
+    after.starts_with(" = ") || repeats_name || name == "PASS" && !is_random(value)
 }
 
 fn is_capitals(name: &str) -> bool {
@@ -187,6 +197,7 @@ fn name_before(text: &str, at: usize) -> Option<Range<usize>> {
     // Neither `${NAME:-default}` nor `module::Name` sets anything, and a diff's `-` is no part of a name.
     let is_expanded = bytes[..start].ends_with(b"${")
         || bytes[..start].ends_with(b"::")
+        || bytes[..start].ends_with(b"://")
         || bytes[..start].ends_with(b"$") && bytes[at] == b':';
     start += bytes[start..end].iter().take_while(|byte| !byte.is_ascii_alphabetic()).count();
     (start < end && end - start <= LONGEST && is_tag == (bytes[at] == b'>') && !is_expanded).then_some(start..end)
@@ -199,6 +210,13 @@ fn value_after(text: &str, at: usize, is_whole: bool, limit: usize) -> Option<(R
     // After `NAME=`, a space starts the next word.
     let is_empty = text.as_bytes()[at] == b'=' && is_whole && !text[..at].ends_with([' ', '\t']);
     let rest = if is_empty && rest.starts_with(' ') { return None } else { rest.trim_start_matches([' ', '\t']) };
+    // The value may start a list, a block or a string of several lines.
+    let openings = ["|-\n", ">-\n", "|\n", ">\n", "\"\"\"", "[\""];
+    let rest = match openings.into_iter().find(|opening| rest.starts_with(opening)) {
+        Some(opening) if opening.ends_with('"') => &rest[opening.len() - 1..],
+        Some(opening) => rest[opening.len()..].trim_start_matches(' '),
+        None => rest,
+    };
     let escapes = rest.bytes().take_while(|byte| *byte == b'\\').count();
     let quote = rest.as_bytes().get(escapes).copied().filter(|byte| matches!(byte, b'"' | b'\'' | b'`'));
     let start = text.len() - rest.len() + quote.map_or(0, |_| escapes + 1);
@@ -231,11 +249,12 @@ fn ends_bare_value(rest: &[u8]) -> bool {
 
 /// Whether `value` says where a secret is, or is a number. What `may_be_code` must not look like an expression.
 fn is_reference(value: &str, may_be_code: bool) -> bool {
-    let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:".contains(&byte));
+    let is_name = |text: &str| text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.:$".contains(&byte));
     let is_variable = value.strip_prefix(['$', '%', '*', '&']).is_some_and(|rest| {
         is_name(rest.trim_end_matches(['%', ')'])) && (is_capitals(rest) || !is_random(rest) || rest.len() < 8)
     });
-    let is_path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start)) && !is_random(value);
+    let is_path =
+        ["./", "../", "~/"].iter().any(|start| value.starts_with(start)) || value.starts_with('/') && !is_random(value);
     let is_expression = || match value.find(['(', '[', '<', '{']) {
         Some(open) => is_name(&value[..open]) && (may_be_code || !is_random(&value[..open])),
         None => {

@@ -51,6 +51,10 @@ fn a_value_under_a_secret_name_is_masked_and_the_rest_stays() {
         "GET /feed?access_token=@&page=2",
         "origin https://dev:@@git.acme.io/a.git (fetch)",
         "mysql -u root -p@ shop",
+        "\x1b[34m\"password\"\x1b[0m: \x1b[32m\"@\"\x1b[0m",
+        "password: |\n  @",
+        "set -gx ACME_API_KEY @",
+        "define('DB_PASSWORD', '@');",
         "{ JWT_SECRET: '@', PORT: '80' }",
     ];
     let text: Vec<String> = lines.iter().map(|line| line.replacen('@', &password(), 1)).collect();
@@ -83,6 +87,8 @@ fn code_and_defaults_are_left_as_they_are() {
         "password": "Mot de passe", RESET_PASSWORD: 'resetPassword',
         DB_PASSWORD=${{DB_PASSWORD:-postgres}}
         POSTGRES_PASSWORD: postgres
+        --- PASS: TestLoginTwice2 (0.01s)
+        password: hashedPassword2, private_key: ~/.ssh/id_ed25519
         API_KEY=your-api-key-here
         SECRET_KEY=$(openssl rand -hex 32)
         PASSWORD_FILE=/run/secrets/db MAX_TOKEN=4096 PWD=/home/dev
@@ -114,6 +120,12 @@ fn the_values_in_use_are_masked_wherever_they_turn_up() {
     }
     let state = test.sh("find ~/.local ~/.claude -type f -exec cat {} +");
     assert!(state.contains(".env.local") && values.iter().all(|value| !state.contains(value)));
+}
+
+#[test]
+fn a_url_keeps_its_host() {
+    let line = format!("DATABASE_URL=postgres://app:{}@db.acme.io/app", password());
+    assert!(Test::new().file(".env", &line).shown("cat .env", &line).ends_with("]@db.acme.io/app"));
 }
 
 #[test]
@@ -175,6 +187,7 @@ fn a_mask_is_never_written_in_the_place_of_a_value() {
     let test = Test::new().file(".env", &line);
     let masked = test.shown("cat .env", &line);
     test.writing(".env.production", &masked).denied("mask-written");
+    test.writing(".env", "API_KEY=[masked:API_KEY]").denied("mask-written");
     let edit = json!({"tool_input": {"file_path": test.path(".env"), "old_string": "API_KEY=", "new_string": masked}});
     test.send_with(":edit .env", edit).denied("mask-written");
     let call = json!({"tool_name": "mcp__files__write", "tool_input": {"files": [{"text": masked}]}});
