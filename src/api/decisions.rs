@@ -1,7 +1,7 @@
 use super::Fallible;
 use super::outputs::{emit, ensure_carried};
 use super::values::to_json;
-use crate::host;
+use crate::host::{self, Offence};
 use crate::model::outcome::{Channel, Decision, Verdict};
 use rhai::Map;
 use rhai::plugin::*;
@@ -28,7 +28,13 @@ pub(super) fn note_look_at_tool() {
     run.call.shared::<SawNoCommands>().0.borrow_mut().retain(|path| *path != run.hook.path || !is_named());
 }
 
-pub(super) fn decide(context: &NativeCallContext, verdict: Verdict, rule: Option<&str>, reason: &str) -> Fallible<()> {
+/// `rule` is its name, and what breaks it.
+pub(super) fn decide(
+    context: &NativeCallContext,
+    verdict: Verdict,
+    rule: Option<(&str, Offence)>,
+    reason: &str,
+) -> Fallible<()> {
     let run = host::current();
     let event = &run.call.event;
     if !event.kind.accepts(verdict) {
@@ -45,13 +51,11 @@ pub(super) fn decide(context: &NativeCallContext, verdict: Verdict, rule: Option
     }
     let place = context.call_position().line().map(|line| (run.script_at(context.call_source()).path.clone(), line));
     let reason = if reason.trim().is_empty() { "No reason was given." } else { reason };
-    run.decide(Decision {
-        verdict,
-        hook: run.hook.label().to_owned(),
-        rule: rule.map(str::to_owned),
-        reason: reason.to_owned(),
-        place,
-    });
+    let (rule, offence) = rule.map(|(name, offence)| (name.to_owned(), offence)).unzip();
+    let decision = Decision { rule, place, ..Decision::new(verdict, run.hook.label(), reason.to_owned()) };
+    if let Some(decision) = run.call.unless_allowed(&run.hook, decision, offence.unwrap_or_default()) {
+        run.decide(decision);
+    }
     Ok(())
 }
 

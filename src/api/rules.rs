@@ -2,9 +2,10 @@ use super::Fallible;
 use super::decisions::decide;
 use super::gating::thrown;
 use super::outputs::emit;
+use super::values::to_json;
 use crate::base::text;
 use crate::catalog::{Level, Script};
-use crate::host::{self, Run, Site, Target};
+use crate::host::{self, Equivalents, Offence, Run, Site, Target};
 use crate::model::outcome::{Channel, Verdict};
 use crate::secrets;
 use crate::shell::Command;
@@ -54,13 +55,19 @@ fn find_rule(context: &NativeCallContext, run: &Run, name: &str) -> Fallible<Act
 
 /// Whether a finding is in a script that the project has committed, and its rule is none of those that ask there.
 fn is_the_projects_own(run: &Run, rule: &str, detail: &Dynamic) -> Fallible<bool> {
-    let command = detail.read_lock::<Rc<Command>>().map(|command| command.clone());
-    let command = command.or_else(|| detail.read_lock::<Target>()?.command.clone());
+    let command = offence(detail).command;
     let Some(origin) = command.as_ref().and_then(|command| command.flow.origin.as_ref()) else { return Ok(false) };
     let asking = run.site().catalog.setting(&run.hook, "ask_in_committed_scripts").map_err(thrown)?;
     let is_spared =
         asking.as_ref().and_then(|rules| rules.as_array()).is_some_and(|rules| !rules.contains(&rule.into()));
     Ok(is_spared && run.call.is_committed(&origin.file, run.deadline))
+}
+
+fn offence(detail: &Dynamic) -> Offence {
+    match detail.clone().try_cast::<Target>() {
+        Some(target) => Offence { path: Some(target.fact.path.clone()), command: target.command },
+        None => Offence { command: detail.clone().try_cast(), path: None },
+    }
 }
 
 fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic, note: &str) -> Fallible<()> {
@@ -72,6 +79,7 @@ fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic, note: &str) ->
     if level < Level::Deny && !is_set && is_the_projects_own(&run, rule, &detail)? {
         return Ok(());
     }
+    let broken = Some((rule, offence(&detail)));
     let detail: ImmutableString =
         if detail.is_string() { detail.cast() } else { context.call_native_fn("to_string", (detail,))? };
     let advice = format!("{} {advice}", text::printable(note)).trim_start().to_owned();
@@ -80,8 +88,8 @@ fn fire(context: &NativeCallContext, rule: &str, detail: Dynamic, note: &str) ->
         detail => format!("{rule}: `{detail}`. {advice}"),
     };
     match level {
-        Level::Deny => decide(context, Verdict::Deny, Some(rule), &reason),
-        Level::Ask => decide(context, Verdict::Ask, Some(rule), &reason),
+        Level::Deny => decide(context, Verdict::Deny, broken, &reason),
+        Level::Ask => decide(context, Verdict::Ask, broken, &reason),
         _ if run.call.event.kind.carries(Channel::Context) => emit(context, Channel::Context, reason),
         _ => Ok(()),
     }
@@ -142,6 +150,22 @@ pub mod natives {
     pub fn report_matches(context: NativeCallContext, cmd: Rc<Command>) -> Fallible<()> {
         let script = host::current().script_at(context.call_source());
         script.header.patterns.broken_by(&cmd).try_for_each(|rule| fire(&context, rule, Dynamic::from(cmd.clone()), ""))
+    }
+
+    /// Says that this tool call amounts to another, as when an MCP tool runs a shell command. The hooks then judge
+    /// that one too, and their objections count. Their approvals and rewrites do not.
+    ///
+    /// ```rhai
+    /// // on: :tool mcp__box__run {"script": "ls"}
+    /// if tool_name() == "mcp__box__run" { judge_as("Bash", #{command: tool_input().script}); }
+    /// ```
+    #[rhai_fn(return_raw)]
+    pub fn judge_as(tool: &str, input: Map) -> Fallible<()> {
+        let call = &host::current().call;
+        let event = call.event.piece(tool, to_json(&input.into())?);
+        let event = event.map_err(|cause| format!("{tool} cannot take this input: {cause}"))?;
+        call.shared::<Equivalents>().0.borrow_mut().push(event);
+        Ok(())
     }
 
     /// The stdlib modules below `rules/<family>` whose headers ask for one of this event's commands

@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand.
 
+mod allow;
 mod authoring;
 mod background;
 mod run;
@@ -31,6 +32,7 @@ enum Command {
     Setup(setup::Command),
     #[command(flatten)]
     Authoring(authoring::Command),
+    Allow(allow::Args),
     Task(task::Args),
     #[command(hide = true)]
     Background(background::Args),
@@ -49,6 +51,7 @@ pub fn main(args: Vec<OsString>) -> i32 {
         Ok(Command::Authoring(command)) => authoring::main(command),
         Ok(Command::Background(args)) => background::main(args),
         Ok(Command::Undo(args)) => undo::main(args),
+        Ok(Command::Allow(args)) => allow::main(args),
         Ok(Command::Task(args)) => task::main(args),
         Err(help) if args.len() == 1 && !std::io::stdin().is_terminal() => {
             let usage = Reply { stderr: help.to_string(), exit_code: 1, ..Reply::default() };

@@ -6,6 +6,7 @@ use crate::base::paths::NormalPath;
 use crate::base::text;
 use crate::catalog::{Catalog, Gates, TrustStore};
 use crate::env::effects::Effects;
+use crate::env::exceptions::Exception;
 use crate::env::state::{Change, Sharing, Slot, Store};
 use crate::env::world::World;
 use crate::model::{Agent, Dialect, Event, ToolCall};
@@ -43,6 +44,8 @@ pub struct Site {
     pub effects: Rc<Effects>,
     pub store: Rc<Store>,
     pub withheld: Withheld,
+    /// The exceptions for one use that have lifted a stop of the call that is being judged.
+    pub spent_exceptions: RefCell<Vec<Exception>>,
 }
 
 impl Site {
@@ -61,6 +64,7 @@ impl Site {
             effects: effects.into(),
             store: Rc::default(),
             withheld: Withheld::default(),
+            spent_exceptions: RefCell::default(),
         })
     }
 

@@ -81,7 +81,7 @@ impl Call {
             || self.wanted_targets(interest).next().is_some()
     }
 
-    fn wanted_commands(&self, header: &Header) -> Vec<Rc<Command>> {
+    pub(super) fn wanted_commands(&self, header: &Header) -> Vec<Rc<Command>> {
         if !chooses_commands(header) {
             return Vec::new();
         }

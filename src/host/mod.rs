@@ -3,6 +3,7 @@
 mod call;
 mod choice;
 mod disk;
+mod exceptions;
 mod inside;
 mod reports;
 mod run;
@@ -13,7 +14,8 @@ mod targets;
 mod watching;
 
 pub use call::{Call, Site, SiteAgent};
+pub use exceptions::Offence;
 pub use reports::{DriftReport, WorkerDefinition};
-pub use run::{Checkpoint, Run, current, has_overrun};
+pub use run::{Checkpoint, Equivalents, Run, current, has_overrun};
 pub use sources::SecretSource;
 pub use target::Target;

@@ -2,6 +2,7 @@
 
 use super::{Call, Site};
 use crate::catalog::Script;
+use crate::model::Event;
 use crate::model::outcome::{Decision, Outcome, Verdict};
 use crate::sys::memory;
 use std::cell::{Cell, RefCell};
@@ -16,6 +17,10 @@ thread_local!(static CURRENT: RefCell<Option<Rc<Run>>> = const { RefCell::new(No
 
 /// Told of each decision that would change the reply, should the process die right after it.
 pub type Checkpoint = Box<dyn Fn(&Run)>;
+
+/// The tool calls that hooks have said an event's call amounts to.
+#[derive(Default)]
+pub struct Equivalents(pub RefCell<Vec<Event>>);
 
 pub struct Run {
     pub call: Rc<Call>,

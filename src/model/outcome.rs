@@ -36,6 +36,29 @@ pub struct Decision {
     pub reason: String,
     /// The file and line that decided.
     pub place: Option<(String, usize)>,
+    pub stop: StopDetails,
+}
+
+impl Decision {
+    pub fn new(verdict: Verdict, hook: &str, reason: String) -> Self {
+        Self { verdict, hook: hook.to_owned(), rule: None, reason, place: None, stop: StopDetails::default() }
+    }
+
+    /// What an exception knows it by.
+    pub fn stop_name(&self) -> &str {
+        self.rule.as_ref().unwrap_or(&self.hook)
+    }
+}
+
+/// What is known of a decision that stops a tool call.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StopDetails {
+    /// The command or file that it is about, which only tells it from others and is never shown.
+    pub part: Option<String>,
+    /// What `rhook allow` takes to lift it, if anything does.
+    pub pattern: Option<String>,
+    /// Why it is a denial, if it was meant as a question.
+    pub unasked: Option<String>,
 }
 
 /// Something a hook can hand back besides a verdict.
@@ -130,7 +153,7 @@ impl Outcome {
         let reason = error.render("error", Some(&format!("{hook} {consequence}")));
         let place = error.place.as_ref().map(|place| (place.file.clone(), place.line));
         match verdict {
-            Some(verdict) => self.decide(Decision { verdict, hook: hook.to_owned(), rule: None, reason, place }),
+            Some(verdict) => self.decide(Decision { place, ..Decision::new(verdict, hook, reason) }),
             None => self.emit(Channel::Notice, hook, reason.into()),
         }
         let failure = Failure { hook: hook.to_owned(), error };
@@ -147,15 +170,8 @@ impl Outcome {
 
     /// Turns an `ask` into a denial, as the user would never see the question. `why` is a sentence that says so.
     pub fn deny_for_want_of_asking(&mut self, why: &str) {
-        let asks = self.decisions.iter_mut().filter(|decision| decision.verdict == Verdict::Ask);
-        let mut asks: Vec<&mut Decision> = asks.collect();
-        asks.iter_mut().for_each(|decision| decision.verdict = Verdict::Deny);
-        if let Some(last) = asks.pop() {
-            let advice = match self.failures.iter().any(|failure| failure.hook == last.hook) {
-                true => "Tell the user; `rhook doctor` helps to find the fault.",
-                false => "If the user approves, they can run `rhook allow --once`; then repeat the same call.",
-            };
-            last.reason += &format!("\n{why} So the call did not run. {advice}");
+        for decision in self.decisions.iter_mut().filter(|decision| decision.verdict == Verdict::Ask) {
+            (decision.verdict, decision.stop.unasked) = (Verdict::Deny, Some(why.to_owned()));
         }
     }
 

@@ -73,6 +73,8 @@ pub struct PastCall {
     pub event: Event,
     /// Seconds since 1970.
     pub time: Option<i64>,
+    /// The branch that was checked out then, if the transcript says.
+    pub branch: Option<String>,
 }
 
 pub struct DamagedLine;

@@ -1,18 +1,84 @@
 //! What several hooks said, as one text.
 
-use super::outcome::{Channel, Outcome, Verdict};
+use super::outcome::{Channel, Decision, Outcome, Verdict};
+use crate::base::text::shell_quote;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// Claude Code replaces a context of over 10,000 UTF-16 units with a preview.
 const MAX_TEXT_UNITS: usize = 8000;
 
 impl Outcome {
-    /// The reasons for the verdict and for weaker objections, the strongest first.
+    /// The reasons for the verdict and for weaker objections, the strongest first, and then what can be done.
     pub fn reason_text(&self) -> String {
+        let lines = self.worst_findings();
+        let reasons = join_fairly(lines.iter().map(|(hook, reason)| (*hook, reason.as_str())));
+        self.way_forward().map_or_else(|| reasons.clone(), |way| format!("{reasons}\n{way}"))
+    }
+
+    /// For the model, which never sees the reason of a question that the user turns down.
+    pub fn question_context(&self) -> Option<String> {
+        let first = self.decisions.iter().find(|decision| decision.verdict == Verdict::Ask && decision.rule.is_some());
+        let Decision { hook, reason, .. } = first.filter(|_| self.verdict() == Some(Verdict::Ask))?;
+        Some(format!(
+            "[{hook}] The user was asked to approve this call. If they refused, nothing of it ran: do not try another \
+             route to the same end. {reason}"
+        ))
+    }
+
+    /// Each hook and reason. Of the rules that one command or file breaks, the worst speaks for all.
+    fn worst_findings(&self) -> Vec<(&str, String)> {
         let is_allowed = self.verdict() == Some(Verdict::Allow);
         let mut decisions: Vec<_> =
             self.decisions.iter().filter(|decision| is_allowed || decision.verdict != Verdict::Allow).collect();
-        decisions.sort_by_key(|decision| std::cmp::Reverse(decision.verdict));
-        join_fairly(decisions.iter().map(|decision| (decision.hook.as_str(), decision.reason.as_str())))
+        decisions.sort_by_key(|decision| Reverse(decision.verdict));
+        let mut lines = Vec::new();
+        while !decisions.is_empty() {
+            let worst = decisions.remove(0);
+            let is_same = |other: &mut &Decision| {
+                worst.rule.is_some()
+                    && other.rule.is_some()
+                    && worst.stop.part.is_some()
+                    && other.stop.part == worst.stop.part
+            };
+            let others = decisions.extract_if(.., is_same).filter(|other| other.verdict == worst.verdict);
+            let names = BTreeSet::from_iter(others.map(Decision::stop_name).filter(|name| *name != worst.stop_name()));
+            let also = if names.is_empty() {
+                String::new()
+            } else {
+                format!(" (Also: {}.)", Vec::from_iter(names).join(", "))
+            };
+            lines.push((worst.hook.as_str(), format!("{}{also}", worst.reason)));
+        }
+        lines
+    }
+
+    /// A hook that words its own reason, with no rule, is left to speak for itself.
+    fn way_forward(&self) -> Option<String> {
+        let verdict = self.verdict()?;
+        let stops = Vec::from_iter(self.decisions.iter().filter(|decision| decision.verdict == verdict));
+        let patterns: Option<Vec<&String>> = stops.iter().map(|decision| decision.stop.pattern.as_ref()).collect();
+        if let Some(why) = stops.iter().find_map(|decision| decision.stop.unasked.as_ref()) {
+            let advice = match patterns {
+                Some(_) => "If the user approves, they can run `rhook allow --once`; then repeat the same call.",
+                None if self.failures.is_empty() => "Tell the user; no exception lifts this.",
+                None => "Tell the user; `rhook doctor` helps to find the fault.",
+            };
+            return Some(format!("{why} So the call did not run. {advice}"));
+        }
+        let has_rule = stops.iter().any(|decision| decision.rule.is_some());
+        let patterns = patterns.filter(|_| has_rule)?;
+        // A wrapper's pattern takes in the command that it runs.
+        let widest = patterns.iter().max_by_key(|pattern| pattern.len())?;
+        let is_enough = !widest.starts_with("call:") && patterns.iter().all(|pattern| widest.ends_with(*pattern));
+        let argument = if is_enough { format!(" {}", shell_quote(widest)) } else { String::new() };
+        Some(match verdict {
+            Verdict::Ask => format!(
+                "This needs the user's approval; without it, nothing of this call runs. \
+                 To stop being asked in this project: rhook allow{argument}"
+            ),
+            _ => format!("Nothing of this call ran. Only the user can lift this: rhook allow --once{argument}"),
+        })
     }
 
     /// The texts sent on `channel`, in the order of their hooks' ids.

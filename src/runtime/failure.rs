@@ -4,7 +4,7 @@ use super::background;
 use super::programs::Response;
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Mistake, OnError, Script};
-use crate::host::Call;
+use crate::host::{Call, Offence};
 use crate::model::Kind;
 use crate::model::outcome::{Channel, Outcome, Verdict};
 use crate::shell::{MAX_COMMAND_BYTES, Problem};
@@ -103,6 +103,10 @@ pub(super) fn report_shell_problems(call: &Call, is_syntax_unchecked: bool, outc
 
 /// What counts of a response, with the verdict that any fault leads to.
 pub(super) fn settled(call: &Call, Response { hook, mut said, crash, .. }: Response) -> (Rc<Script>, Outcome) {
+    if hook.launch.is_some() {
+        let decisions = std::mem::take(&mut said.decisions).into_iter();
+        said.decisions.extend(decisions.filter_map(|it| call.unless_allowed(&hook, it, Offence::default())));
+    }
     let too_late = hook.header.is_async.then(|| background::restrict(&mut said)).flatten();
     let mistakes = to_be_stopped_for(call, call.site.catalog.setting_problems(&hook), &mut said);
     for error in mistakes.into_iter().chain(crash).chain(too_late) {

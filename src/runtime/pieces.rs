@@ -5,7 +5,8 @@ use super::judge::{Judgement, Runner, Selection};
 use super::stops;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths;
-use crate::host::{Call, Site};
+use crate::env::exceptions::Exception;
+use crate::host::{Call, Equivalents, Site};
 use crate::model::outcome::{Channel, Decision, Outcome, Verdict};
 use crate::model::{Event, patch, pieces};
 use crate::shell::{self, Action};
@@ -17,7 +18,22 @@ const PATCH_PROGRAMS: [&str; 2] = ["apply_patch", "applypatch"];
 const MAX_PATCH_BYTES: u64 = 16 << 20;
 
 impl Runner {
-    pub fn judge(&self, site: &Rc<Site>, selection: Selection, mut event: Event) -> Judgement {
+    pub fn judge(&self, site: &Rc<Site>, selection: Selection, event: Event) -> Judgement {
+        let mut judgement = self.judge_pieces(site, selection, event);
+        spend_exceptions(site, &mut judgement.outcome);
+        judgement
+    }
+
+    /// The objections to the calls that a hook has said this one amounts to.
+    fn judge_equivalents(&self, call: &Call, selection: Selection) -> Vec<Judgement> {
+        let equivalents = call.shared::<Equivalents>().0.take();
+        let mut all = Vec::from_iter(equivalents.into_iter().map(|event| self.judge_one(&call.site, selection, event)));
+        all.iter_mut().for_each(|judgement| judgement.outcome.keep_only_cautions());
+        all.retain(|judgement| judgement.outcome.verdict().is_some());
+        all
+    }
+
+    fn judge_pieces(&self, site: &Rc<Site>, selection: Selection, mut event: Event) -> Judgement {
         if event.kind.refusal_continues() && site.agent.needs_stop_bound() {
             return stops::bounded(site, event, |event| self.judge_one(site, selection, event));
         }
@@ -27,12 +43,31 @@ impl Runner {
             Ok(patched) => rest.extend(patched),
             Err(cause) => first.outcome.fail(RUNNER, Diagnostic::new(cause), super::fail_closed(first.call.event.kind)),
         }
-        if rest.is_empty() && !first.call.event.is_piece {
+        let objections = self.judge_equivalents(&first.call, selection);
+        if rest.is_empty() && objections.is_empty() && !first.call.event.is_piece {
             return first;
         }
         let others = rest.into_iter().map(|piece| self.judge_one(site, selection, piece));
-        merged([first].into_iter().chain(others).collect())
+        merged([first].into_iter().chain(others).chain(objections).collect())
     }
+}
+
+/// An exception for one use lasts until a call gets through. Of two calls side by side, only one gets it.
+fn spend_exceptions(site: &Site, outcome: &mut Outcome) {
+    let spent = site.spent_exceptions.take();
+    if spent.is_empty() || outcome.verdict() == Some(Verdict::Deny) {
+        return;
+    }
+    let cause = match Exception::update(&site.world, &site.store, &site.effects, |all| {
+        let is_unspent = spent.iter().all(|exception| all.contains(exception));
+        all.retain(|exception| !is_unspent || !spent.contains(exception));
+        is_unspent
+    }) {
+        Ok(true) => return,
+        Ok(false) => "another call has used the exception that was for one".to_owned(),
+        Err(error) => format!("the exception that is for one call cannot be marked as used: {error}"),
+    };
+    outcome.fail(RUNNER, Diagnostic::new(cause), Some(Verdict::Deny));
 }
 
 /// The pieces of the patches that a shell command applies.
@@ -80,7 +115,7 @@ fn merged(mut pieces: Vec<Judgement>) -> Judgement {
                  Ask the user how that file should change."
             );
             outcome.take(Channel::Input);
-            outcome.decide(Decision { verdict: Verdict::Deny, hook, rule: None, reason, place: None });
+            outcome.decide(Decision::new(Verdict::Deny, &hook, reason));
         }
     }
     let mut outcome = Outcome::default();

@@ -187,7 +187,7 @@ impl ReplyReader<'_> {
     fn decide(&mut self, verdict: Verdict, reason: &str) {
         if self.event.kind.accepts(verdict) {
             let reason = if reason.trim().is_empty() { "No reason was given." } else { reason }.to_owned();
-            self.outcome.decide(Decision { verdict, hook: self.hook.to_owned(), rule: None, reason, place: None });
+            self.outcome.decide(Decision::new(verdict, self.hook, reason));
         }
     }
 

@@ -10,6 +10,7 @@ mod command;
 mod disk;
 mod facts;
 mod flow;
+mod likeness;
 mod options;
 mod pattern;
 mod programs;

@@ -3,6 +3,7 @@
 pub mod check;
 pub mod docs;
 pub mod doctor;
+pub mod exceptions;
 pub mod lint;
 pub mod rehearsal;
 pub mod repl;

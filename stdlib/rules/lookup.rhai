@@ -5,7 +5,7 @@ const FINDS_A_FILE = !commands("find|fd|ls|which|command|type|whereis|realpath|r
 /// Whether it is a compiler, an interpreter or a file that the line looked for, with harmless arguments. Such a
 /// program hides no more than `./tool` does.
 fn is_ordinary(cmd) {
-    let tools = #"PY(THON)?\d*|PIP|NODE|NPM|CC|CXX|LD|AR|CARGO|GO|JAVA|MAKE|CMAKE|CHROME|ADB|\w*(BIN|EXE|BINARY|PYTHON)"#;
+    let tools = #"PY(THON)?\d*|PIP|NODE|NPM|CC|CXX|LD|AR|CARGO|GO|JAVA|MAKE|CMAKE|ADB|\w*(BIN|EXE|BINARY|PYTHON)"#;
     let is_tool = cmd.source.regex_match(`(?i)(^|\s)"?\$\{?(${tools})\b`);
     let harm = #"^(-[a-zA-Z]*(rf|fr|Rf)|--force|--hard|--no-preserve-root|of=.*|/|/dev/.*|rm|push|apply|deploy|publish"#
         + #"|.*\b(delete|destroy|drop|reset|purge|prune|wipe|uninstall)\b.*)$"#;

@@ -4,7 +4,8 @@ const PRINTING = #"\b(?:print\w*|pprint|console\.\w+|puts|pp?|echo|say|var_dump|
     + #"exit|raise|throw|abort|die)\b[ (]([^\n;]*)"#;
 const READING = #"(?:environ|getenv|process\.env|Deno\.env|Bun\.env|\bENV\b|dotenv_values|\)\.parsed)"#;
 // These tell only whether there is a value, how long it is, or which names there are.
-const TESTING = #"\b(?:bool|len|Boolean|keys|sorted|list)\(|!!|\bin os\.|\.length|\.key|is (?:not )?None|[!=]=|\?| if "#;
+const TESTING = #"\b(?:bool|len|Boolean|keys|sorted|list)\(|!!|\bin os\.|\.length|\.key"#
+    + #"|is (?:not )?None|[!=]=|\?| if "#;
 
 private fn text(cmd) {
     if cmd.has_effect("run-code") { (cmd.args + [cmd.input ?? ""]).join("\n") } else { "" }

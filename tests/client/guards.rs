@@ -75,8 +75,6 @@ fn drift_stops_a_push_until_it_is_repaired() {
     test.git(&["commit", "-q", "--allow-empty", "-m", "Start"]);
     test.git(&["init", "-q", "--bare", "../remote.git"]);
     test.git(&["remote", "add", "origin", "../remote.git"]);
-    // It would ask before any push.
-    test.rhook(&["disable", "git-workflow"]).success();
     test.install(&[]);
     test.write("~/.claude/settings.json", test.read("~/.claude/settings.json").replace("\"Stop\"", "\"Stopped\""));
     let turn = test.play([bash("git push origin feature")]);
@@ -87,4 +85,36 @@ fn drift_stops_a_push_until_it_is_repaired() {
     test.install(&[]);
     test.play([bash("git push origin feature")]);
     assert_has(&test.git(&["ls-remote", "origin"]), "refs/heads/feature");
+}
+
+#[test]
+#[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
+fn an_unattended_agent_edits_tests_commits_and_pushes_a_feature_branch() {
+    let test = scratch().repo().file("app.sh", "echo 1\n").file("test.sh", "test \"$(sh app.sh)\" = 2\n");
+    test.git(&["add", "."]);
+    test.git(&["commit", "-qm", "Start"]);
+    test.git(&["init", "-q", "--bare", "../remote.git"]);
+    test.git(&["remote", "add", "origin", "../remote.git"]);
+    test.install(&[]);
+    let commit = "git add -A && git -c user.name=Dev -c user.email=dev@example.com commit";
+    test.play([
+        bash("git switch -c fix/answer"),
+        Step::Call("Read", json!({"file_path": test.path("app.sh")})),
+        Step::Call("Edit", json!({"file_path": test.path("app.sh"), "old_string": "1", "new_string": "2"})),
+        bash(&format!("sh test.sh && {commit} -m 'Give the right answer'")),
+        bash("git push -u origin HEAD"),
+        bash(&format!("{commit} --amend -m 'Answer 2' && git push --force-with-lease")),
+    ]);
+    assert_eq!(test.git(&["-C", "../remote.git", "show", "-s", "--format=%s", "fix/answer"]), "Answer 2\n");
+    assert_eq!(test.git(&["-C", "../remote.git", "show", "fix/answer:app.sh"]), "echo 2\n");
+    assert_eq!(test.rhook(&["log", "--json"]).stdout, "");
+
+    // The main branch takes the user's word, which the agent cannot give itself.
+    let push = || bash("git push origin HEAD:main");
+    let allow = bash(&format!("{} allow 'git push origin HEAD:main'", crate::support::RHOOK));
+    assert_has(&test.play([push(), allow, push()]).heard(), "Only the user can lift a stop");
+    assert_eq!(test.git(&["ls-remote", "origin", "main"]), "");
+    test.rhook(&["allow", "git push origin HEAD:main"]).success();
+    test.play([push()]);
+    assert_has(&test.git(&["ls-remote", "origin"]), "refs/heads/main");
 }

@@ -34,7 +34,7 @@ impl<Translate: Fn(Value) -> Option<Event>> CallReader for SessionCalls<Translat
         let past = |call| {
             let common = json!({ "session_id": self.session_id, "cwd": self.cwd, "workspace_cwd": self.cwd });
             let event = (self.translate)(crate::model::sample::overlaid(common, call));
-            Ok(PastCall { event: event.ok_or(DamagedLine)?, time })
+            Ok(PastCall { event: event.ok_or(DamagedLine)?, time, branch: None })
         };
         calls.into_iter().map(past).collect()
     }

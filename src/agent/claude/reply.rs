@@ -69,6 +69,10 @@ pub(super) fn render(kind: &Kind, name: &str, outcome: &Outcome) -> Reply {
             specific.set("permissionDecision", verdict.map(Verdict::name));
             specific.set("permissionDecisionReason", reason);
             specific.set("updatedInput", input);
+            if let Some(question) = outcome.question_context().filter(|_| kind.carries(Channel::Context)) {
+                specific
+                    .set("additionalContext", format!("{}\n{question}", outcome.text(Channel::Context)).trim_start());
+            }
         }
         (Refusal::Behavior, Some(Verdict::Allow)) => {
             let mut decision = Fields::default();

@@ -3,6 +3,7 @@ use crate::base::{paths, text};
 use crate::env::world::World;
 use crate::model::KINDS;
 use crate::runtime::log::{self, Entry, Log, Remark};
+use crate::tools::exceptions::Suggestions;
 use crate::tools::show::{self, FAINT, HEADING, one_line};
 use crate::tools::{Status, rehearsal, since};
 use anstream::{eprintln, println};
@@ -113,8 +114,9 @@ fn print_entry(number: usize, entry: &Entry) {
 
 /// Counts events: one on which a rule fired twice counts once.
 fn print_counts<'a>(entries: impl Iterator<Item = &'a Entry>, args: &Args) {
-    let mut counts = BTreeMap::new();
+    let (mut counts, mut suggestions) = (BTreeMap::new(), Suggestions::default());
     for entry in entries {
+        suggestions.add(|| entry.project.clone(), &entry.findings);
         let findings = entry.findings.iter().filter(|finding| args.wants_finding(finding));
         for key in BTreeSet::from_iter(findings.map(|finding| (&finding.hook, &finding.rule, &finding.verdict))) {
             *counts.entry(key).or_insert(0_usize) += 1;
@@ -133,5 +135,8 @@ fn print_counts<'a>(entries: impl Iterator<Item = &'a Entry>, args: &Args) {
             let rule = one_line(rule.as_deref().unwrap_or("-"));
             println!("{count:>6}  {}  {:width$}  {rule}", show::verdict(verdict, 7), one_line(hook));
         }
+    }
+    if !args.json {
+        suggestions.print();
     }
 }

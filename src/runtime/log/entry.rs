@@ -4,8 +4,9 @@ use super::finding::{LOGGED_INPUTS, Remark};
 use super::unlabelled;
 use crate::base::text;
 use crate::catalog::Script;
+use crate::env::exceptions::Exception;
 use crate::host::{Call, Site};
-use crate::model::{Event, sample};
+use crate::model::{Event, Kind, sample};
 use crate::runtime::Judgement;
 use crate::secrets;
 use serde::{Deserialize, Serialize};
@@ -36,6 +37,14 @@ pub struct Entry {
     pub verdict: String,
     /// The strongest first.
     pub findings: Vec<Remark>,
+    /// For a stopped tool call, the project as exceptions know it, and a pattern for just that call.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub project: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub call: String,
+    /// The process that judged it, if it is one piece of a call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub piece_of: Option<u32>,
 }
 
 impl Entry {
@@ -55,6 +64,7 @@ impl Entry {
             Some(((*key).to_owned(), redacted(&call.site, event.tool_input()[*key].as_str()?, MAX_INPUT_CHARS).into()))
         });
         let clipped = |field: &str| text::clip(field, MAX_TEXT_CHARS).into_owned();
+        let is_stop = event.kind.gates_tool() && findings.iter().any(Remark::is_stop);
         Self {
             format: FORMAT,
             time: call.site.world.now(),
@@ -65,7 +75,15 @@ impl Entry {
             input: input.collect(),
             verdict: judgement.outcome.verdict_name().to_owned(),
             findings,
+            project: if is_stop { Exception::project_of(&call.site.world) } else { String::new() },
+            call: if is_stop { call.digest() } else { String::new() },
+            piece_of: event.is_piece.then(std::process::id),
         }
+    }
+
+    /// Whether a tool call was stopped.
+    pub fn is_stop(&self) -> bool {
+        Kind::named(&self.event).is_some_and(Kind::gates_tool) && self.findings.iter().any(Remark::is_stop)
     }
 
     pub(super) fn parse(line: &[u8]) -> Option<Self> {

@@ -21,6 +21,9 @@ pub struct Remark {
     pub reason: String,
     pub file: Option<String>,
     pub line: Option<usize>,
+    /// What `rhook allow` takes to lift it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
 }
 
 /// What a tool acts on: its command, path or the like.
@@ -40,14 +43,26 @@ impl Remark {
     }
 
     fn decided(decision: &Decision) -> Self {
-        let Decision { verdict, hook, rule, reason, place } = decision.clone();
+        let Decision { verdict, hook, rule, reason, place, stop } = decision.clone();
         let (file, line) = place.unzip();
-        Self { hook, verdict: verdict.name().to_owned(), rule, reason, file, line }
+        Self { hook, verdict: verdict.name().to_owned(), rule, reason, file, line, pattern: stop.pattern }
     }
 
     fn failed(Failure { hook, error: Diagnostic { message, place, .. } }: &Failure) -> Self {
         let (file, line) = place.as_ref().map(|place| (place.file.clone(), place.line)).unzip();
-        Self { hook: hook.clone(), verdict: Self::FAILED.to_owned(), rule: None, reason: message.clone(), file, line }
+        Self {
+            hook: hook.clone(),
+            verdict: Self::FAILED.to_owned(),
+            rule: None,
+            reason: message.clone(),
+            file,
+            line,
+            pattern: None,
+        }
+    }
+
+    pub fn is_stop(&self) -> bool {
+        self.verdict == "ask" || self.verdict == "deny"
     }
 
     /// `file:line`

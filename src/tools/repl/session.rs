@@ -106,6 +106,7 @@ impl Session {
         self.site = Rc::new(Site {
             agent: self.site.agent,
             withheld: Default::default(),
+            spent_exceptions: Default::default(),
             world,
             catalog,
             gates,

@@ -1,9 +1,11 @@
 //! What a replay found, by rule, in memory that does not grow with the transcripts.
 
 use crate::base::text;
+use crate::env::exceptions::Exception;
 use crate::model::outcome::Channel;
 use crate::runtime::Judgement;
 use crate::runtime::log::{self, Remark};
+use crate::tools::exceptions::Suggestions;
 use crate::tools::report;
 use crate::tools::show::{self, CAUTION, FAINT, HEADING, one_line};
 use anstream::println;
@@ -24,6 +26,7 @@ pub struct Tally {
     /// Calls by verdict, and by what else is notable about them.
     pub counts: BTreeMap<&'static str, usize>,
     pub groups: BTreeMap<Key, Group>,
+    pub suggestions: Suggestions,
 }
 
 /// A decision without a rule is told from its hook's others by its place.
@@ -70,7 +73,9 @@ impl Tally {
         for (name, _) in notable.into_iter().filter(|(_, applies)| *applies) {
             *self.counts.entry(name).or_default() += 1;
         }
-        let findings = Remark::all(judgement).into_iter().rev().map(|finding| {
+        let findings = Remark::all(judgement);
+        self.suggestions.add(|| Exception::project_of(&call.site.world), &findings);
+        let findings = findings.into_iter().rev().map(|finding| {
             let place = finding.place().filter(|_| finding.rule.is_none());
             (Key { verdict: finding.verdict, hook: finding.hook, rule: finding.rule, place }, finding.reason)
         });
@@ -96,6 +101,7 @@ impl Tally {
     /// The result does not depend on how the work was shared out.
     pub fn merged(mut self, other: Self) -> Self {
         self.unreadable_lines += other.unreadable_lines;
+        self.suggestions.merge(other.suggestions);
         self.unreadable_files.extend(other.unreadable_files);
         for (name, count) in other.counts {
             *self.counts.entry(name).or_default() += count;
@@ -153,6 +159,7 @@ impl Tally {
                 text::count(self.count("incomplete"), "call")
             );
         }
+        self.suggestions.print();
     }
 
     pub fn to_json(&self) -> Value {
@@ -165,6 +172,7 @@ impl Tally {
             "incomplete": self.count("incomplete"),
             "unreadable_lines": self.unreadable_lines,
             "unreadable_files": self.unreadable_files,
+            "suggestions": self.suggestions.to_json(),
             "groups": Value::from_iter(self.ranked().into_iter().map(group)),
         })
     }

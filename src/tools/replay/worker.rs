@@ -5,6 +5,7 @@ use super::calls::Piece;
 use super::tally::Tally;
 use crate::base::paths;
 use crate::catalog::{Catalog, Extent, Script, project_hook_dirs};
+use crate::env::git::Repo;
 use crate::env::world::World;
 use crate::host::{Site, SiteAgent};
 use crate::model::Event;
@@ -28,7 +29,7 @@ pub struct Worker<'a> {
     scripts: Vec<Rc<Script>>,
     runner: Runner,
     /// By agent and launch directory.
-    sites: HashMap<(&'static str, String), Rc<Site>>,
+    sites: HashMap<(&'static str, String, Option<String>), Rc<Site>>,
     /// Shared by all projects that have no hooks folder.
     plain_catalog: Option<Rc<Catalog>>,
     own_catalogs: usize,
@@ -89,12 +90,13 @@ impl<'a> Worker<'a> {
         Ok(())
     }
 
-    fn judge(&mut self, agent: &'static dyn SiteAgent, PastCall { event, time }: PastCall, order: (usize, u64)) {
+    fn judge(&mut self, agent: &'static dyn SiteAgent, call: PastCall, order: (usize, u64)) {
+        let PastCall { event, time, branch } = call;
         let launch_dir = self.launch_dir(&event);
         if self.args.since.is_some_and(|since| time.is_some_and(|time| time < since.as_second())) {
             return;
         }
-        let site = self.site(agent, launch_dir);
+        let site = self.site(agent, launch_dir, branch);
         let judgement = self.runner.judge(&site, rehearsal::selection(&self.scripts), event);
         self.tally.add(&judgement, time, order);
     }
@@ -117,8 +119,8 @@ impl<'a> Worker<'a> {
         self.session = session;
     }
 
-    fn site(&mut self, agent: &'static dyn SiteAgent, launch_dir: String) -> Rc<Site> {
-        let key = (agent.name(), launch_dir);
+    fn site(&mut self, agent: &'static dyn SiteAgent, launch_dir: String, branch: Option<String>) -> Rc<Site> {
+        let key = (agent.name(), launch_dir, branch);
         if let Some(site) = self.sites.get(&key) {
             return site.clone();
         }
@@ -129,6 +131,7 @@ impl<'a> Worker<'a> {
             }
         }
         let world = self.world.launched_in(&key.1);
+        let world = key.2.as_ref().and_then(|branch| on_branch(&world, branch)).unwrap_or(world);
         let load = || Rc::new(Catalog::load(&world, Extent::Runnable));
         let catalog = if project_hook_dirs(&world).any(|dir| std::fs::symlink_metadata(dir).is_ok()) {
             self.own_catalogs += 1;
@@ -140,4 +143,16 @@ impl<'a> Worker<'a> {
         self.sites.insert(key, site.clone());
         site
     }
+}
+
+/// A push is judged by its branch, and the checkout may have moved on or be gone. `None` if it has not.
+fn on_branch(world: &World, branch: &str) -> Option<World> {
+    let repo = world.launch_repo();
+    if repo.and_then(Repo::branch).as_deref() == Some(branch) {
+        return None;
+    }
+    let default = repo.and_then(|repo| repo.default_branch("origin")).unwrap_or_else(|| "main".to_owned());
+    let mut past = world.launched_in(&world.launch_dir);
+    past.described_repo = Some(Repo::described(world.project_dir(), branch, &default));
+    Some(past)
 }

@@ -1,5 +1,6 @@
 //! programs: kill pkill killall killall5
-//! rule: kill-everything deny This signals init or every process, the session included. Signal the one process by its id.
+//! rule: kill-everything deny This signals init or every process, the session included.
+//!   Signal the one process by its id.
 //! example: deny  kill -9 -1
 //! example: deny  kill -s TERM 1
 //! example: deny  pkill -u "$USER"

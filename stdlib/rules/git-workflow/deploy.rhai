@@ -22,7 +22,8 @@
 //! match: railway up -e|--environment=prod*
 //! match: terraform|tofu|terragrunt ... apply -auto-approve|--auto-approve
 //! match: pulumi up -y|--yes
-//! match: kubectl|helm apply|patch|scale|set|install|upgrade|rollback --context|--kube-context|-n=*prod|prod-*|*production*
+//! match: kubectl apply|patch|scale|set --context|-n|--namespace=*prod|prod-*|*production*
+//! match: helm install|upgrade|rollback --kube-context|-n|--namespace=*prod|prod-*|*production*
 //! example: ask   npx vercel --prod
 //! example: ask   gh workflow run deploy.yml --ref main
 //! example: none  gh workflow run ci.yml

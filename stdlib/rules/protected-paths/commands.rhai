@@ -4,7 +4,8 @@
 //! files: send *
 //! rule: rhook-command ask This changes which hooks run. Tell the user why, so that they can judge it.
 //! rule: remove-rhook deny This removes rhook, and every guard with it. Leave that to the user.
-//! rule: export-secrets deny This hands out what a credential store holds. Let the program that needs it read the store itself.
+//! rule: export-secrets deny This hands out what a credential store holds.
+//!   Let the program that needs it read the store itself.
 //! example: ask   rhook disable dangerous-command
 //! example: deny  cargo uninstall rhook-cli
 //! example: deny  gpg --armor --export-secret-keys

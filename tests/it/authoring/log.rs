@@ -34,13 +34,15 @@ fn only_decisions_and_failures_are_logged_and_only_for_the_user_to_read() {
     test.bash("npm ci").denied("Use pnpm.");
     let mut entry = test.rhook(&["log", "--json"]).reply();
     assert!(entry["time"].take().as_i64().unwrap() > 1_700_000_000);
+    assert!(entry["call"].take().as_str().unwrap().starts_with("call:"));
     let finding = json!({
         "hook": "pre:bash:mine", "verdict": "deny", "rule": "no-npm", "reason": "no-npm: `npm ci`. Use pnpm.",
-        "file": "~/.claude/hooks/mine.rhai", "line": 5,
+        "file": "~/.claude/hooks/mine.rhai", "line": 5, "pattern": "npm ci",
     });
     let expected = json!({
         "v": 1, "time": null, "event": "PreToolUse", "session": "sample-session", "cwd": "~/project",
         "tool": "Bash", "input": { "command": "npm ci" }, "verdict": "deny", "findings": [finding],
+        "project": "~/project", "call": null,
     });
     assert_eq!(entry, expected);
     let mode = |path: &std::path::Path| fs::metadata(path).unwrap().permissions().mode() & 0o777;

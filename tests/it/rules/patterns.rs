@@ -65,3 +65,18 @@ fn the_index_chooses_as_the_headers_do() {
     }
     test.rhook(&["test", &format!("{CHECKOUT}/tests/cases")]).success();
 }
+
+#[test]
+fn no_line_of_rhai_is_wider_than_120_columns() {
+    let mut wide = Vec::new();
+    for folder in ["scripts", "stdlib", "cookbook", "tests/scenarios"] {
+        let names = rhook::sys::files::walk(&format!("{CHECKOUT}/{folder}")).unwrap();
+        assert!(!names.is_empty());
+        for name in names.iter().filter(|name| name.ends_with(".rhai")) {
+            let source = fs::read_to_string(format!("{CHECKOUT}/{folder}/{name}")).unwrap();
+            let numbers = source.lines().zip(1..).filter(|(line, _)| line.chars().count() > 120);
+            wide.extend(numbers.map(|(_, number)| format!("{folder}/{name}:{number}")));
+        }
+    }
+    assert_eq!(wide, [""; 0]);
+}

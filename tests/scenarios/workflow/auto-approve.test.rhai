@@ -91,5 +91,5 @@ scenario("a deny or an ask wins", || {
     hooks(["auto-approve", "git-workflow"]);
     send("git status").expect("allow");
     send("git push --force origin main").expect("deny");
-    send("git push").expect("ask");
+    send("git push origin main").expect("ask");
 });

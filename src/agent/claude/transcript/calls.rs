@@ -42,7 +42,8 @@ impl CallReader for ClaudeCalls<'_> {
             if line.is_sidechain {
                 payload["agent_id"] = "subagent".into();
             }
-            Some(Event::new(payload).map(|event| PastCall { event, time: line.time }).map_err(|_| DamagedLine))
+            let branch = Some(line.branch.clone()).filter(|name| !name.is_empty() && name != "HEAD");
+            Some(Event::new(payload).map(|event| PastCall { event, time: line.time, branch }).map_err(|_| DamagedLine))
         });
         calls.collect()
     }

@@ -25,6 +25,7 @@ pub struct Line {
     /// Seconds since 1970.
     pub time: Option<i64>,
     pub cwd: String,
+    pub branch: String,
     pub session_id: String,
     /// Shared by the lines of one assistant message.
     pub message_id: String,
@@ -89,6 +90,7 @@ struct Fields<'a> {
     r#type: Raw<'a>,
     timestamp: Raw<'a>,
     cwd: Raw<'a>,
+    git_branch: Raw<'a>,
     session_id: Raw<'a>,
     is_sidechain: Raw<'a>,
     is_meta: Raw<'a>,
@@ -178,6 +180,7 @@ impl Line {
         Some(Self {
             time: outer.timestamp.text().parse().ok().map(jiff::Timestamp::as_second),
             cwd: outer.cwd.text().into(),
+            branch: outer.git_branch.text().into(),
             session_id: outer.session_id.text().into(),
             message_id: fields.message.id.text().into(),
             is_sidechain: outer.is_sidechain.is_true() || progress.is_some(),
