@@ -2,6 +2,7 @@
 //! on: PreToolUse(Bash|Read|Grep|Write|Edit|MultiEdit|NotebookEdit)
 //! on: PreSkillShellCommand
 //! modules: protected-paths
+//! when: not-denied
 //! setting: ask_in_committed_scripts = ["disable-hooks"] adds # The rules that still ask in a committed script.
 //! setting: extra = [] adds # More globs for secret files.
 //! setting: exempt = [] # Globs for files that no rule of this hook applies to.

@@ -35,6 +35,7 @@ pub enum Skip {
     OtherEvent,
     OtherPrograms,
     NothingAtStake,
+    AlreadyDenied,
 }
 
 impl fmt::Display for Skip {
@@ -47,6 +48,7 @@ impl fmt::Display for Skip {
             Self::NoEvents => write!(formatter, "it has no `on` line, so it runs only when named"),
             Self::OtherEvent => write!(formatter, "for other events"),
             Self::NothingAtStake => write!(formatter, "no work is at stake"),
+            Self::AlreadyDenied => write!(formatter, "the call is denied already"),
             Self::OtherPrograms => write!(formatter, "for other programs or files"),
         }
     }

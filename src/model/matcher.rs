@@ -14,7 +14,23 @@ pub struct Matcher {
     pub kind: &'static Kind,
     /// Empty for all events of the kind.
     pub pattern: String,
-    regex: Option<Box<regress::Regex>>,
+    form: MatcherForm,
+}
+
+enum MatcherForm {
+    /// Whole names.
+    Names,
+    /// A regex that only lists words, as in `Edit|^mcp__.*`. It is not worth compiling on each event.
+    Words,
+    Regex(Box<regress::Regex>),
+}
+
+/// The word that an alternative of a regex looks for, and whether it must come first.
+fn plain_word(alternative: &str) -> Option<(&str, bool)> {
+    let word = alternative.strip_prefix('^').unwrap_or(alternative);
+    let word = word.strip_suffix(".*").unwrap_or(word);
+    let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
+    is_plain.then_some((word, alternative.starts_with('^')))
 }
 
 impl Matcher {
@@ -37,11 +53,13 @@ impl Matcher {
             return Err(Diagnostic::new(format!("{name} takes no matcher")).hint(format!("write `{name}`")));
         }
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"_-|, ".contains(&byte);
-        let mut matcher = Self { kind, pattern: pattern.to_owned(), regex: None };
+        let mut matcher = Self { kind, pattern: pattern.to_owned(), form: MatcherForm::Names };
         if name == "FileChanged" || pattern.bytes().all(is_plain) {
             matcher.names().try_for_each(|name| check_name(kind, name))?;
+        } else if pattern.split('|').all(|alternative| plain_word(alternative).is_some()) {
+            matcher.form = MatcherForm::Words;
         } else {
-            matcher.regex = Some(Box::new(compile(pattern)?));
+            matcher.form = MatcherForm::Regex(Box::new(compile(pattern)?));
         }
         Ok(matcher)
     }
@@ -63,9 +81,11 @@ impl Matcher {
             ("file_path", _) => paths::file_name(subject),
             _ => subject,
         };
-        [subject, alias].iter().any(|subject| match &self.regex {
-            Some(regex) => regex.find(subject).is_some(),
-            None => self.names().any(|name| name == *subject),
+        [subject, alias].iter().any(|subject| match &self.form {
+            MatcherForm::Regex(regex) => regex.find(subject).is_some(),
+            MatcherForm::Words => (self.pattern.split('|').filter_map(plain_word))
+                .any(|(word, is_first)| if is_first { subject.starts_with(word) } else { subject.contains(word) }),
+            MatcherForm::Names => self.names().any(|name| name == *subject),
         })
     }
 }
@@ -98,6 +118,25 @@ impl std::fmt::Display for Matcher {
         match self.pattern.as_str() {
             "" => formatter.write_str(self.kind.name),
             pattern => write!(formatter, "{}({pattern})", self.kind.name),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_of_words_matches_as_the_regex_does() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..2000 {
+            let mut pick = |choices: [&'static str; 3]| random.choice(choices).unwrap();
+            let mut alternative = || [pick(["", "", "^"]), pick(["ab", "b_", ""]), pick(["", ".*", "$"])].concat();
+            let pattern = format!("{}|{}|c.*", alternative(), alternative());
+            let tool = [pick(["a", "b", "x"]), pick(["a", "b", "_"]), pick(["b", "_", "c"])].concat();
+            let event = crate::model::sample::event(&format!(":tool {tool}"), "/").unwrap();
+            let matcher = Matcher::parse(&format!("PreToolUse({pattern})")).unwrap();
+            assert_eq!(matcher.matches(&event), compile(&pattern).unwrap().find(&tool).is_some(), "{pattern} {tool}");
         }
     }
 }

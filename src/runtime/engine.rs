@@ -34,9 +34,9 @@ pub struct Interpreter {
 impl Interpreter {
     pub fn new(startup: Startup) -> Self {
         let mut engine = Engine::new_raw();
-        let functions = Functions::new();
+        let (functions, implicit) = Functions::new();
         let (global, functions) = match startup {
-            Startup::Lazy => (functions.implicit(), Some(functions)),
+            Startup::Lazy => (implicit, Some(functions)),
             Startup::Eager => (functions.all(), None),
         };
         let parsed = Rc::new(Parsed::new(functions));

@@ -138,7 +138,7 @@ pub fn explain(engine: &Engine, mut error: &EvalAltResult, run: &Run) -> Diagnos
 
 /// A hook's engine lists only some functions, and a scenario's has more.
 fn all_signatures(engine: &Engine) -> Vec<Signature> {
-    let mut all = reference::signatures(Engine::new_raw().register_global_module(Functions::new().all().into()));
+    let mut all = reference::signatures(Engine::new_raw().register_global_module(Functions::new().0.all().into()));
     let mut more = reference::signatures(engine);
     more.retain(|extra| all.iter().all(|known| known.name != extra.name));
     all.append(&mut more);

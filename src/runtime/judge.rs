@@ -170,8 +170,8 @@ impl Runner {
         let is_put_off = |hook: &Script| hook.header.is_async && self.purpose == Purpose::Reply;
         let mut have_programs_run = false;
         for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| is_judge(hook)) {
-            let is_moot = hook.header.needs_stakes && outcome.verdict() == Some(Verdict::Deny);
-            let skipped = is_moot.then_some(Skip::NothingAtStake).or_else(|| skip(&call, hook, selection));
+            let is_moot = hook.header.when.is_some() && outcome.verdict() == Some(Verdict::Deny);
+            let skipped = is_moot.then_some(Skip::AlreadyDenied).or_else(|| skip(&call, hook, selection));
             if skipped.is_some() || is_put_off(hook) {
                 steps.push(Step { hook: hook.clone(), result: skipped.map_or(Ok(Duration::ZERO), Err) });
                 continue;
@@ -274,6 +274,6 @@ fn skip(call: &Call, hook: &Script, selection: Selection) -> Option<Skip> {
         return Some(if header.on.is_empty() { Skip::NoEvents } else { Skip::OtherEvent });
     }
     let gated = call.site.catalog.switched_off(hook, is_named).or_else(|| call.site.gates.skip_hook(hook));
-    let gated = gated.or_else(|| (header.needs_stakes && !call.has_work_at_stake()).then_some(Skip::NothingAtStake));
+    let gated = gated.or_else(|| (header.needs_stakes() && !call.has_work_at_stake()).then_some(Skip::NothingAtStake));
     gated.or_else(|| (!call.concerns(hook)).then_some(Skip::OtherPrograms))
 }

@@ -68,7 +68,12 @@ impl Prefixes {
         while let Some(block) = text[at..].first_chunk::<{ BLOCK + GRAM }>() {
             let link = |i: usize| self.table[hash([block[i], block[i + 1], block[i + 2], block[i + 3]])];
             if (0..BLOCK).fold(0, |any, i| any | link(i)) != 0 {
-                (0..BLOCK).for_each(|i| visit(at + i, link(i)));
+                let mut hits = (0..BLOCK).fold(0_u32, |hits, i| hits | u32::from(link(i) != 0) << i);
+                while hits != 0 {
+                    let i = hits.trailing_zeros() as usize % BLOCK;
+                    visit(at + i, link(i));
+                    hits &= hits - 1;
+                }
             }
             at += BLOCK;
         }

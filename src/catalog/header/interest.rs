@@ -6,17 +6,37 @@ use crate::base::pattern::checked_glob;
 use crate::base::text::split_word;
 use crate::shell::{Action, Command, Effect};
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// What `secrets` can ask for.
 const SIGNS: &[(&str, ())] = &[("output", ()), ("masks", ()), ("sources", ()), ("files", ()), ("text", ())];
 
+const KEYS: [&str; 5] = ["programs", "effects", "variables", "secrets", "files"];
+
 /// One key and its words on each line. The build writes the same for the shipped rule modules.
 #[derive(Default)]
-pub struct Interest(Cow<'static, str>);
+pub struct Interest {
+    text: Cow<'static, str>,
+    /// For each of [`KEYS`], the part of the text that holds all its lines. Each event asks some fifty of these.
+    parts: [Range<usize>; KEYS.len()],
+}
 
 impl Interest {
-    pub const fn indexed(lines: &'static str) -> Self {
-        Self(Cow::Borrowed(lines))
+    pub fn indexed(lines: &'static str) -> Self {
+        let mut interest = Self { text: Cow::Borrowed(lines), ..Self::default() };
+        interest.note_lines(0);
+        interest
+    }
+
+    fn note_lines(&mut self, from: usize) {
+        let mut start = from;
+        for end in memchr::memchr_iter(b'\n', &self.text.as_bytes()[from..]).map(|at| from + at) {
+            if let Some(index) = KEYS.iter().position(|key| self.text[start..].starts_with(key)) {
+                let part = &mut self.parts[index];
+                *part = if part.end == 0 { start } else { part.start }..end;
+            }
+            start = end + 1;
+        }
     }
 
     pub(super) fn add(&mut self, key: &str, value: &str) -> Result<(), Diagnostic> {
@@ -31,17 +51,24 @@ impl Interest {
             _ => words.iter().try_for_each(|word| check_program(word))?,
         }
         let words = if key == "programs" { words.join(" ").to_ascii_lowercase() } else { words.join(" ") };
-        *self.0.to_mut() += &format!("{key} {words}\n");
+        let length = self.text.len();
+        self.text.to_mut().extend([key, " ", &words, "\n"]);
+        self.note_lines(length);
         Ok(())
     }
 
     /// The words of each line with this key.
     fn lines(&self, key: &'static str) -> impl Iterator<Item = &str> {
-        self.0.split('\n').filter_map(move |line| line.strip_prefix(key)?.strip_prefix(' '))
+        let lines = Some(self.part(key)).filter(|part| !part.is_empty()).into_iter().flat_map(|part| part.split('\n'));
+        lines.filter_map(move |line| line.strip_prefix(key)?.strip_prefix(' '))
+    }
+
+    fn part(&self, key: &'static str) -> &str {
+        KEYS.iter().position(|own| *own == key).map_or("", |index| &self.text[self.parts[index].clone()])
     }
 
     pub fn has(&self, key: &'static str) -> bool {
-        self.lines(key).next().is_some()
+        !self.part(key).is_empty()
     }
 
     pub fn has_word(&self, key: &'static str, word: &str) -> bool {

@@ -44,6 +44,16 @@ impl Tier {
     }
 }
 
+/// What must hold for a hook to be worth running. Each takes in the one before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Condition {
+    NotDenied,
+    WorkAtStake,
+}
+
+const CONDITIONS: &[(&str, Condition)] =
+    &[("not-denied", Condition::NotDenied), ("work-at-stake", Condition::WorkAtStake)];
+
 #[derive(Default)]
 pub struct Header {
     pub id: Option<String>,
@@ -61,8 +71,7 @@ pub struct Header {
     pub patterns: Patterns,
     /// The family of rule modules whose headers choose for this script.
     pub modules: Option<String>,
-    /// `when: work-at-stake`
-    pub needs_stakes: bool,
+    pub when: Option<Condition>,
     pub on_error: Option<OnError>,
     pub(super) timeout: Option<Duration>,
     pub order: i64,
@@ -132,7 +141,7 @@ impl Header {
             "rule" | "match" | "unless" => self.patterns.add(key, value)?,
             "modules" if value.is_empty() => return Err(Diagnostic::new("`modules` is empty")),
             "modules" => self.modules = Some(value.to_owned()),
-            "when" => self.needs_stakes = choose("condition", value, &[("work-at-stake", true)])?,
+            "when" => self.when = Some(choose("condition", value, CONDITIONS)?),
             "timeout" => {
                 let seconds = value.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= MAX_TIMEOUT_SECONDS);
                 let invalid = || Diagnostic::new("`timeout` is a number of seconds, above 0 and at most 600");
@@ -143,6 +152,10 @@ impl Header {
             _ => {}
         }
         Ok(())
+    }
+
+    pub fn needs_stakes(&self) -> bool {
+        self.when == Some(Condition::WorkAtStake)
     }
 
     pub fn timeout(&self) -> Duration {
