@@ -6,6 +6,7 @@ use crate::catalog::Script;
 use crate::env::git::Git;
 use crate::shell::Command;
 use crate::sys::files;
+use serde_json::Value;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -33,10 +34,22 @@ impl Call {
             let real = |dir: &str| files::real_path(dir);
             let is_ours = paths::below(&repo.root, &real(&project.root)).is_some()
                 || real(&repo.common_dir()) == real(&project.common_dir());
-            let path = format!(":(literal){}", paths::below(&file, &repo.root).filter(|_| is_ours)?);
+            let path = paths::below(&file, &repo.root).filter(|_| is_ours)?.to_owned();
+            let git = Git::new(repo, &self.site.effects, deadline);
+            if path.ends_with(".json") {
+                // A new dependency or version changes no script.
+                let scripts = |text: &[u8]| {
+                    let package: Value =
+                        serde_json::from_slice(text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text)).ok()?;
+                    Some([package["scripts"].clone(), package["tasks"].clone()])
+                };
+                let committed = git.bytes(&["cat-file", "blob", &format!("HEAD:{path}")]).ok()?;
+                return Some(scripts(&committed)? == scripts(&files::read(&file, 1 << 20).ok()?)?);
+            }
             // The line about the branch tells a clean file from a git that was not run.
+            let path = format!(":(literal){path}");
             let status = ["status", "--porcelain", "-z", "-b", "--no-ahead-behind", "-uall", "--ignored", "--", &path];
-            Some(Git::new(repo, &self.site.effects, deadline).items(&status).ok()?.len() == 1)
+            Some(git.items(&status).ok()?.len() == 1)
         };
         *self.shared::<Committed>().0.borrow_mut().entry(file.to_owned()).or_insert_with(|| ask() == Some(true))
     }

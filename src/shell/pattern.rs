@@ -8,17 +8,18 @@ impl Command {
     /// in any order. `a|b` is either, `*` is any text within a word, `...` is any number of operands,
     /// `--option=value` also checks the value, and `!--option` must be absent.
     pub fn matches(&self, pattern: &str) -> bool {
-        let (program, arguments) =
-            pattern.trim_ascii().split_once([' ', '\t', '\n']).unwrap_or((pattern.trim_ascii(), ""));
+        let pattern = pattern.trim_ascii_start();
+        let end = pattern.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(pattern.len());
+        let (program, arguments) = pattern.split_at(end);
         !program.is_empty() && fits_any_case(program, self.name()) && self.arguments_fit(arguments, 0)
     }
 
     /// The same for a pattern without the program, and without the first `skipped` operands.
     pub(super) fn arguments_fit(&self, pattern: &str, skipped: usize) -> bool {
         let words = pattern.split_ascii_whitespace();
-        let (flags, operands): (Vec<_>, Vec<_>) = words.partition(|word| word.starts_with(['-', '!']));
-        self.operands_fit(&operands, skipped)
-            && flags.iter().all(|flag| match flag.strip_prefix('!') {
+        let is_flag = |word: &&str| matches!(word.as_bytes()[0], b'-' | b'!');
+        self.operands_fit(words.clone().filter(|word| !is_flag(word)), skipped)
+            && words.filter(is_flag).all(|flag| match flag.strip_prefix('!') {
                 Some(absent) => !self.flag_fits(absent),
                 None => self.flag_fits(flag),
             })
@@ -35,16 +36,20 @@ impl Command {
         }
     }
 
-    fn operands_fit(&self, patterns: &[&str], skipped: usize) -> bool {
-        let mut next = skipped;
-        patterns.split(|pattern| *pattern == "...").enumerate().all(|(index, run)| {
-            let fits_at = |start: &usize| {
-                run.iter()
-                    .zip(*start..)
-                    .all(|(pattern, at)| self.operand(at).is_some_and(|word| self.word_fits(pattern, &word.text)))
+    fn operands_fit<'p>(&self, mut patterns: impl Iterator<Item = &'p str> + Clone, mut next: usize) -> bool {
+        let fits_at =
+            |(pattern, at): (&str, usize)| self.operand(at).is_some_and(|it| self.word_fits(pattern, &it.text));
+        let mut last_start = next;
+        loop {
+            let run = patterns.clone().take_while(|pattern| *pattern != "...");
+            let Some(start) = (next..=last_start).find(|start| run.clone().zip(*start..).all(fits_at)) else {
+                return false;
             };
-            let last_start = if index == 0 { skipped } else { self.operands().len() };
-            (next..=last_start).find(fits_at).map(|start| next = start + run.len()).is_some()
-        })
+            let length = run.count();
+            if patterns.nth(length).is_none() {
+                return true;
+            }
+            (next, last_start) = (start + length, self.operands().len().max(start + length));
+        }
     }
 }

@@ -168,15 +168,17 @@ pub fn alternatives(glob: &str) -> Vec<String> {
 /// at least half of the first name. `.en*` is after `.env`; `*.json` is not after `credentials.json`.
 pub fn is_after(pattern: &str, glob: &str) -> bool {
     let spelt = |text: &str| text.chars().filter(|c| !"*?[]/".contains(*c) && !word::is_mark(*c)).count();
+    // A leading `**` spells nothing, so the name after it counts as the first.
+    let first = usize::from(glob.starts_with("**/"));
+    let Some(lead) = components(pattern).nth(first).filter(|lead| spelt(lead) > 0) else { return false };
     // Most globs share too little with the pattern to be worth taking apart.
-    let is_near = || pattern.chars().all(|c| glob.contains(c) || "*?[]".contains(c)) || glob.contains("**");
+    let is_near = || lead.chars().take_while(|c| *c != '[').all(|c| glob.contains(c) || "*?".contains(c));
     let is_after = |glob: &String| {
         let (dir, is_tree) = glob.strip_suffix("/**").map_or((&**glob, false), |dir| (dir, true));
-        let is_spelt =
-            components(pattern).zip(components(dir)).take(1).all(|(part, name)| 2 * spelt(part) >= spelt(name));
+        let is_spelt = components(dir).nth(first).is_none_or(|name| 2 * spelt(lead) >= spelt(name));
         let mut parts = components(pattern);
         let fits = components(dir).all(|name| parts.next().is_some_and(|part| name_matches(part, name)));
         is_spelt && fits && parts.next().is_some() == is_tree
     };
-    spelt(pattern) > 1 && is_near() && alternatives(glob).iter().any(is_after)
+    is_near() && spelt(pattern) > 1 && alternatives(glob).iter().any(is_after)
 }

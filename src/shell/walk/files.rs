@@ -113,6 +113,8 @@ impl Walker<'_> {
                 }
                 // What was in the project before an archive was unpacked into it is still its own.
                 None if target.recursive && paths::below(self.surroundings.project, &target.path).is_some() => {}
+                // A script that fetches a source archive and builds it runs no more unread code than an install does.
+                None if target.recursive && self.flow.origin.is_some() => {}
                 None if target.recursive => drop(self.files.insert(format!("{}/", target.path), Arc::clone(&product))),
                 None => self.store(target, Arc::clone(&product), appends),
             }
