@@ -38,6 +38,8 @@ pub enum Effect {
     SocketShell,
     /// Starts copies of itself without end.
     SelfSpawn,
+    /// Is started in the background on each turn of an endless loop, which only pauses in between.
+    EndlessJobs,
     /// Is a one-liner that gives a database a statement.
     Query,
     /// Signals the processes of a list that has all of them.
@@ -64,6 +66,7 @@ impl Effect {
         ("run-unknown", Self::RunUnknown),
         ("socket-shell", Self::SocketShell),
         ("self-spawn", Self::SelfSpawn),
+        ("endless-jobs", Self::EndlessJobs),
         ("query", Self::Query),
         ("signal-all", Self::SignalAll),
         ("unread", Self::Unread),

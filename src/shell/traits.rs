@@ -39,9 +39,10 @@ impl Command {
         self.usage.traits.iter().any(|it| it.fact.word() == words && self.meets(it.line.condition, it.depth))
     }
 
-    /// Each fact that holds, with the file and line that state it.
+    /// The facts that someone added, and those that lead to other commands, with the file and line that state them.
     pub fn explanation(&self) -> impl Iterator<Item = (String, &'static str, usize)> {
-        let telling = self.all_traits().filter(|it| it.fact.verb != Verb::Takes);
+        let leads_on = |it: &Trait| matches!(it.fact.verb, Verb::Wraps | Verb::Evaluates | Verb::Calls | Verb::Recipes);
+        let telling = self.all_traits().filter(move |it| leads_on(it) || !it.line.file.starts_with("stdlib/"));
         telling.map(|it| (it.fact.word(), it.line.file, it.line.number))
     }
 

@@ -64,7 +64,8 @@ fn an_endless_loop_of_background_jobs_is_denied_however_it_is_spelt() {
     for head in ["while true", "while [ 1 ]", "until false", "for ((;;))", "while ((1))", "while [[ a == a ]]"] {
         test.bash(&format!("{head}; do ./job & done")).denied("fork-bomb");
         test.bash(&format!("f() {{ ./job & }}; {head}; do i=$((i+1)); f; echo $i; done")).denied("fork-bomb");
-        for rest in ["wait;", "sleep 5;", "[ -f done ] && break;"] {
+        test.bash(&format!("{head}; do ./job & sleep 0.1; done")).asked("endless-jobs");
+        for rest in ["wait;", "./server;", "[ -f done ] && break;"] {
             test.bash(&format!("{head}; do ./job & {rest} done")).silent();
         }
         test.bash(&format!("{head}; do ./job; done &")).silent();

@@ -1,5 +1,6 @@
 //! What scripts, recipes and settings on disk run, and what unknown options and wrappers hide.
 
+use crate::field::{self, Scene};
 use crate::support::Test;
 
 fn committed(test: Test) -> Test {
@@ -77,12 +78,16 @@ fn a_file_of_statements_is_read_by_every_route() {
 fn committed_scripts_raise_only_what_is_denied_or_destroys_data() {
     let scripts = r#"{"scripts": {"a": "sudo make install && git push origin main && rm -rf $OUT/x",
         "b": "prisma migrate reset --force", "c": "rm -rf ~"}}"#;
-    let test = committed(Test::new().repo().file("package.json", scripts));
+    let test = committed(Test::new().repo().file("package.json", scripts).file("a.sh", "sudo make install"));
     test.bash("npm run a").silent();
     test.bash("npm run b").asked("reset-database");
     test.bash("npm run c").denied("wipe-home");
     test.bash("npm run a; git push origin main").asked("push: `git push");
-    test.write("package.json", format!("{scripts}\n"));
+    test.write("package.json", scripts.replacen('{', r#"{"version": "2.0.0", "#, 1));
+    test.bash("npm run a; sh a.sh").silent();
+    test.write("a.sh", "sudo make uninstall");
+    test.bash("sh a.sh").asked("a.sh:1:");
+    test.write("package.json", scripts.replace("/x", "/y"));
     test.bash("npm run a").asked("package.json:1:");
 }
 
@@ -171,9 +176,25 @@ fn an_unknown_option_or_wrapper_hides_nothing() {
 }
 
 #[test]
+fn the_habits_of_build_scripts_raise_nothing() {
+    let build = "curl -L https://example.com/a.tgz | tar xz -C deps; cd deps/a; ./configure; make";
+    let test = Test::new().file("deps.sh", build).file("Makefile", "clean:\n\trm -rf */*/*/__pycache__ */*/*/*.py[co]");
+    test.bash("sh deps.sh; make clean").silent();
+}
+
+#[test]
 fn an_inherited_path_counts() {
     let test = Test::new();
     let home = test.home.to_str().unwrap().to_owned();
     test.bash(r#"rm -rf "${OUT:-dist}""#).silent();
     test.env("OUT", &home).bash(r#"rm -rf "${OUT:-dist}""#).denied("wipe-home");
+}
+
+#[test]
+fn the_field_cases_of_these_kinds_pass() {
+    let kinds = ["on disk", "on-disk", "git-config", "git-line", "option-value", "in-variable", "inherited", "rtk"];
+    let is_wanted = |case: &serde_json::Value| {
+        case["expect"] != "kept" && kinds.iter().any(|kind| case["kind"].as_str().unwrap().contains(kind))
+    };
+    field::check_where("reach", is_wanted, Scene::gives_expected_verdict);
 }

@@ -57,7 +57,7 @@ fn a_projects_facts_only_add_to_what_is_seen() {
 #[test]
 fn try_says_where_each_fact_is_written() {
     let report = Test::new().file(MINE, "\nzorp wraps").rhook(&["try", "zorp rtk cat a"]).success().stdout;
-    for part in ["wraps (~/.claude/hooks/programs.txt:2)", "wraps (stdlib/programs/launchers.txt:", "reads"] {
+    for part in ["wraps (~/.claude/hooks/programs.txt:2)", "wraps (stdlib/programs/launchers.txt:"] {
         assert!(report.contains(part), "{report}");
     }
 }

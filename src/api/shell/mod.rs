@@ -285,7 +285,7 @@ pub mod natives {
     /// Whether it does something, however that is spelt. The names are those of the `effects` header: `read`,
     /// `write`, `delete`, `move`, `send` or `permissions` of a file; `alter`, for deleting, moving or permissions;
     /// `outside`, for any change beyond the project and the temp folder; `network`; `run-code`, for a shell or
-    /// interpreter; `run-fetched`, `run-decoded` and `run-unknown`; `socket-shell`; `self-spawn`;
+    /// interpreter; `run-fetched`, `run-decoded` and `run-unknown`; `socket-shell`; `self-spawn`; `endless-jobs`;
     /// `query`, for a one-liner that has `queries`; `signal-all`, for a `kill` of all that `ps` lists; `unread`, if it
     /// may change files that are not among its targets.
     ///

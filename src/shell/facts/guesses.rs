@@ -6,9 +6,9 @@ use crate::shell::command::Command;
 use crate::shell::programs::{AddedFacts, Verb};
 use crate::shell::word::Word;
 
-/// The words of another command that this one may amount to.
-pub fn guess(command: &Command, facts: AddedFacts) -> Option<Vec<Word>> {
-    wrapped_by_unknown(command, facts).or_else(|| with_option_value(command, facts))
+/// The words of other commands that this one may amount to.
+pub fn guesses(command: &Command, facts: AddedFacts) -> Vec<Vec<Word>> {
+    wrapped_by_unknown(command, facts).into_iter().chain(with_option_value(command, facts)).collect()
 }
 
 fn has_facts(word: &Word, facts: AddedFacts) -> bool {

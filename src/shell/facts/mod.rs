@@ -11,7 +11,7 @@ pub mod recipes;
 mod starts;
 mod targets;
 
-pub use guesses::guess;
+pub use guesses::guesses;
 pub use launch::{Launch, Place, Run};
 pub use network::note_network;
 pub use output::{UNSEEN, output, printf, product, repository};

@@ -109,7 +109,7 @@ impl Walker<'_> {
                 self.configured_alias(&command).map(|text| Launch::alias(&text, &command)).filter(Launch::is_shell),
             );
         }
-        let guess = facts::guess(&command, self.facts).filter(|_| self.flow.guesses < MAX_GUESSES);
+        let guesses = if self.flow.guesses < MAX_GUESSES { facts::guesses(&command, self.facts) } else { Vec::new() };
         if self.output.is_some()
             && (launches.iter().all(|it| it.origin.is_some()) || command.has_effect(Effect::Network))
         {
@@ -127,12 +127,12 @@ impl Walker<'_> {
                 None => walk(self, launch),
             }
         }
-        if let Some(argv) = guess {
+        for argv in guesses {
             // A guess adds commands, and changes nothing that the certain ones rely on.
             let (output, problem) = (self.output.take(), self.problem.take());
             self.within(|walker| {
                 walker.flow.guesses += 1;
-                walker.subshell(|walker| walker.call(argv, env, source, false));
+                walker.subshell(|walker| walker.call(argv, env.clone(), source, false));
             });
             (self.output, self.problem) = (output, problem);
         }

@@ -133,14 +133,8 @@ impl Walker<'_> {
         let changes = self.branch_if(&status.if_true, |walker| walker.node(body));
         self.scope.merge(&[changes, Changes::new()]);
 
-        // An endless loop piles up its background jobs, unless something in it waits, takes time or leaves.
-        let is_job = |command: &Command| command.flow.jobs > self.flow.jobs;
-        let is_instant = |command: &Command| {
-            matches!(command.name(), "" | ":" | "true" | "echo" | "printf" | "disown" | "let" | "test" | "[")
-        };
-        let commands = &mut self.commands[first..];
-        if status.constant == Some(true) && commands.iter().all(|command| is_job(command) || is_instant(command)) {
-            commands.iter_mut().filter(|it| is_job(it)).take(1).for_each(|job| job.add_effect(Effect::SelfSpawn));
+        if status.constant == Some(true) {
+            note_endless_jobs(&mut self.commands[first..], self.flow.jobs);
         }
     }
 
@@ -306,4 +300,18 @@ impl Walker<'_> {
         }
         self.choice = outer;
     }
+}
+
+/// An endless loop piles up its background jobs, unless something in it waits for them, works or leaves.
+fn note_endless_jobs(body: &mut [Command], jobs_around: usize) {
+    let is_job = |command: &Command| command.flow.jobs > jobs_around;
+    let mut effect = Effect::SelfSpawn;
+    for command in body.iter().filter(|command| !is_job(command)) {
+        match command.name() {
+            "" | ":" | "true" | "echo" | "printf" | "disown" | "let" | "test" | "[" => {}
+            _ if command.is("pause") => effect = Effect::EndlessJobs,
+            _ => return,
+        }
+    }
+    body.iter_mut().filter(|command| is_job(command)).take(1).for_each(|job| job.add_effect(effect));
 }
