@@ -89,8 +89,8 @@ pub mod natives {
         })
     }
 
-    /// What a git command discards below its `pathspecs`. `kinds` has any of the words `changed`, `staged`,
-    /// `untracked`, `ignored`, `folders` (those of which git tracks nothing) and `nested` (the repositories inside).
+    /// What a git command discards below its `pathspecs`. `kinds` has any of the words `committed`, `changed`,
+    /// `staged`, `untracked`, `ignored`, `folders` (those of which git tracks nothing) and `nested` (the repositories inside).
     ///
     /// ```rhai
     /// // on: git clean -f
@@ -99,13 +99,20 @@ pub mod natives {
     /// ```
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn work_at_stake(cmd: &mut Command, kinds: &str, pathspecs: Array, rules: Map) -> Fallible<Array> {
-        const KINDS: [&str; 6] = ["changed", "staged", "untracked", "ignored", "folders", "nested"];
+        const KINDS: [&str; 7] = ["committed", "changed", "staged", "untracked", "ignored", "folders", "nested"];
         if let Some(word) = kinds.split_whitespace().find(|word| !KINDS.contains(word)) {
             return Err(format!("there is no kind `{word}`; {}", text::suggest_choice(word, KINDS)).into());
         }
-        let [changed, staged, untracked, ignored, folders, nested] = KINDS.map(|kind| kinds.contains(kind));
-        let reach =
-            Reach { changed, untracked, ignored, folders, nested, recoverable: nested || !changed, ..Reach::default() };
+        let [committed, changed, staged, untracked, ignored, folders, nested] = KINDS.map(|kind| kinds.contains(kind));
+        let reach = Reach {
+            changed,
+            untracked,
+            ignored,
+            folders,
+            nested,
+            recoverable: committed || nested || !changed,
+            ..Reach::default()
+        };
         let specs: Vec<String> = texts(&pathspecs, "the list of pathspecs")?.iter().map(ToString::to_string).collect();
         surveyed(rules, |_, survey| survey.discards(cmd, reach, staged, &specs))
     }

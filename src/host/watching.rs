@@ -47,7 +47,10 @@ impl Call {
                 watch.store.session(watch.session, true);
                 upkeep.is_scan_due = self.event.field("prompt").is_string();
             } else if !kind.gates_tool() && OpenCall::exists(&self.site.world.state_dir, &self.undo_key()) {
-                upkeep.loss = watch.settle().ok().flatten().filter(|(_, stakes)| !stakes.is_empty());
+                let goes_on = self.event.tool_input()["run_in_background"] == true
+                    || self.event.shell_command().is_some_and(|line| line.contains('&'))
+                        && self.local_commands().any(|it| it.flow.is_background());
+                upkeep.loss = watch.settle(goes_on).ok().flatten().filter(|(_, stakes)| !stakes.is_empty());
             } else if kind.gates_tool() && (self.has_unread_effects() || !self.changes().is_empty()) {
                 watch.review_earlier_calls();
                 let roots = watch.roots(self.folders_at_risk());

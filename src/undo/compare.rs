@@ -14,6 +14,10 @@ impl Item {
         if let Held::Commits { git_dir, name, tip, .. } = &self.held {
             return commits::are_lost(means, git_dir, name, tip).unwrap_or(true);
         }
+        if let Held::Staged { root, name, blob } = &self.held {
+            let index = Repo::find(root).map(|repo| index::GitIndex::read(&repo)).unwrap_or_default();
+            return index.entry(name).is_none_or(|entry| index.blob(entry) != *blob);
+        }
         let path = on_disk(&self.path);
         let Ok(metadata) = fs::symlink_metadata(&path) else { return true };
         match &self.held {

@@ -84,6 +84,11 @@ impl<'a> Terrain<'a> {
         self.rules.scratch.iter().any(holds)
     }
 
+    /// Whether what is put at `path` would later be taken for a cache or for scratch.
+    pub fn is_throwaway(&mut self, path: &str) -> bool {
+        self.is_scratch(path) || paths::parent(path).is_some_and(|dir| self.ground_in(dir).is_none())
+    }
+
     /// `None` in a cache. Names count from the top of the repository, or else of the project.
     pub fn ground_in(&mut self, dir: &str) -> Option<Ground> {
         let (repo, mut ground) = (Repo::find(dir), Ground::default());
@@ -139,7 +144,11 @@ impl<'a> Terrain<'a> {
         }
         ground.is_untracked = true;
         ground.is_ignored |= outer.ignores.as_ref().is_some_and(|ignores| ignores.has(path, is_dir));
-        ground.is_spare |= is_output || ground.is_ignored && outer.is_near_output || self.rules.spare.iter().any(fits);
+        // A new folder among the sources is source too, unless git ignores it.
+        let is_among_sources = outer.worktree.is_some() && !outer.is_top(paths::parent(path).unwrap_or(path));
+        let is_source = is_dir && is_among_sources && !ground.is_ignored;
+        let has_spare_name = !is_source && (is_output || self.rules.spare.iter().any(fits));
+        ground.is_spare |= has_spare_name || ground.is_ignored && outer.is_near_output;
         (!(ground.is_ignored && is_output)).then_some(ground)
     }
 }

@@ -105,6 +105,19 @@ impl GitIndex {
         self.first_from(wanted).filter(|(name, _)| *name == wanted).map(|(_, at)| at)
     }
 
+    /// `None` for a submodule, a side of a conflict, or a file that is only intended to be added.
+    pub fn mode_and_time(&self, entry: usize) -> Option<(u32, i64)> {
+        const SUBMODULE: u32 = 0o160_000;
+        let mode = self.word(entry + 24).filter(|mode| *mode != SUBMODULE && self.has_content(entry))?;
+        Some((mode, i64::from(self.word(entry + 8)?) * SECOND))
+    }
+
+    fn has_content(&self, entry: usize) -> bool {
+        let flags = &self.bytes[entry + STAT_BYTES + self.id_bytes..];
+        let (is_in_conflict, is_only_intended) = (flags[0] & 0x30 != 0, flags[0] & 0x40 != 0 && flags[2] & 0x20 != 0);
+        !is_in_conflict && !is_only_intended
+    }
+
     pub fn blob(&self, entry: usize) -> String {
         text::hex(&self.bytes[entry + STAT_BYTES..][..self.id_bytes])
     }
@@ -116,15 +129,12 @@ impl GitIndex {
         let is_time = |number: usize, time: i64| {
             field(number) == (time / SECOND) as u32 && [0, (time % SECOND) as u32].contains(&field(number + 1))
         };
-        let flags = &self.bytes[entry + STAT_BYTES + self.id_bytes..];
-        let (is_in_conflict, is_only_intended) = (flags[0] & 0x30 != 0, flags[0] & 0x40 != 0 && flags[2] & 0x20 != 0);
         let is_same_size = field(9) == stamp.size as u32;
         // A file from the very tick in which the index was written may have changed unseen.
         let is_untouched = is_time(0, stamp.changed) && is_time(2, stamp.modified) && stamp.modified < self.written;
         // Git records the size 0 where it has not looked, or does not trust the stamp.
         let may_be_same = (is_same_size || field(9) == 0) && stamp.size <= MAX_HASHED_BYTES;
-        !is_in_conflict
-            && !is_only_intended
+        self.has_content(entry)
             && (is_same_size && is_untouched
                 || may_be_same && blob_id(&on_disk(path), self.id_bytes) == Some(self.blob(entry)))
     }

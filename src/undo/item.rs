@@ -20,6 +20,12 @@ pub enum Held {
         git_dir: String,
         blob: String,
     },
+    /// A version of the file `name` that only the index of the worktree `root` has.
+    Staged {
+        root: String,
+        name: String,
+        blob: String,
+    },
     /// The commits that only the ref `name` leads to, as a pack in the store.
     Commits {
         git_dir: String,
@@ -110,12 +116,20 @@ impl Item {
         if let Held::Commits { name, .. } = &self.held {
             return name.strip_prefix("refs/heads/").map_or_else(|| name.clone(), |branch| format!("branch {branch}"));
         }
+        if let Held::Staged { name, .. } = &self.held {
+            return format!("the staged {name}");
+        }
         let below = |dir| paths::below(&self.path, dir).filter(|rest| !rest.is_empty());
         let at_home = || below(home).map(|rest| format!("~/{rest}"));
         below(dir).map(str::to_owned).or_else(at_home).unwrap_or_else(|| self.path.clone())
     }
 
+    /// Whether its place is a path, and not among git's records.
+    pub fn is_on_disk(&self) -> bool {
+        !matches!(self.held, Held::Commits { .. } | Held::Staged { .. })
+    }
+
     pub fn is_missing(&self) -> bool {
-        !matches!(self.held, Held::Commits { .. }) && fs::symlink_metadata(on_disk(&self.path)).is_err()
+        self.is_on_disk() && fs::symlink_metadata(on_disk(&self.path)).is_err()
     }
 }

@@ -13,14 +13,19 @@ pub struct Loss {
 }
 
 impl Loss {
-    /// All but the folders, which come and go with their files.
+    /// All but the missing folders, which come back with their files.
     pub fn files(&self) -> impl Iterator<Item = &Item> + Clone {
-        self.items.iter().filter(|item| item.held != Held::Folder)
+        self.items.iter().filter(|item| item.held != Held::Folder || !item.is_missing())
     }
 
     /// Whether a call is to blame, and it has not been undone.
     pub fn is_open(&self) -> bool {
         !self.save.cause.call.is_empty() && !self.save.is_restored
+    }
+
+    /// Whether it is what an undo replaced.
+    pub fn is_from_undo(&self) -> bool {
+        self.save.cause.call.starts_with("rhook undo ")
     }
 
     /// Whether it is also more than git could give back.

@@ -7,6 +7,7 @@
 mod checkpoint;
 pub mod commits;
 mod compare;
+mod discards;
 mod ground;
 mod ignore;
 mod index;

@@ -30,7 +30,7 @@ impl<'a> Restorer<'a> {
     pub fn prepare(store: &'a UndoStore<'a>, items: &[&Item], cause: &Cause) -> Result<(Self, Option<u64>)> {
         let turn = store.locked("restoring", false, store.means.deadline).map_err(|error| error.to_string())?;
         store.hold().map_err(|error| error.to_string())?;
-        let files = items.iter().filter(|item| !matches!(item.held, Held::Commits { .. }));
+        let files = items.iter().filter(|item| item.is_on_disk());
         let replaced: BTreeSet<String> = files.filter_map(|item| obstacle(&item.path)).map(str::to_owned).collect();
         let (nothing, mut in_the_way) = (Rebuildable::default(), Vec::new());
         for item in replaced.iter().filter_map(|path| Item::at(path)) {
@@ -51,13 +51,20 @@ impl<'a> Restorer<'a> {
 
     /// The order in which to restore: what git is to give back may need a repository that was lost too.
     pub fn rank(item: &Item) -> u8 {
-        matches!(item.held, Held::InGit { .. } | Held::Commits { .. }).into()
+        (!item.is_on_disk() || matches!(item.held, Held::InGit { .. })).into()
     }
 
     pub fn restore(&mut self, item: &Item) -> io::Result<()> {
         if let Held::Commits { git_dir, name, tip, .. } = &item.held {
             let pack = saved_bytes(self.store, item)?;
             return commits::restore(self.store.means, git_dir, name, tip, &pack).map_err(io::Error::other);
+        }
+        if let Held::Staged { root, name, blob } = &item.held {
+            let repo =
+                Repo::find(root).filter(|repo| repo.root == *root).ok_or(io::Error::other("its worktree is gone"))?;
+            let entry = format!("{:o},{blob},{name}", item.mode);
+            let staged = self.store.means.git(repo).bytes(&["update-index", "--add", "--cacheinfo", &entry]);
+            return staged.map(drop).map_err(io::Error::other);
         }
         let (path, obstacle) = (on_disk(&item.path), obstacle(&item.path));
         if obstacle.is_some_and(|obstacle| !self.replaced.contains(obstacle)) {

@@ -11,7 +11,8 @@ use std::fs::{self, Metadata};
 
 const MAX_ITEMS: usize = 100_000;
 /// What one survey takes in of what is optional, in files and bytes. A folder that passes this is left out whole.
-const OPTIONAL: (usize, u64) = (1_000, 32 << 20);
+const OPTIONAL: (usize, u64) = (1_000, MAX_SPARE_BYTES);
+pub const MAX_SPARE_BYTES: u64 = 32 << 20;
 /// A checkpoint is compared with the disk around every call, so it affords fewer. Its folders get half of them.
 const OPTIONAL_IN_CHECKPOINT: usize = 400;
 

@@ -1,16 +1,14 @@
-//! Which existing files the targets of a call, or a discard in git, would take.
+//! Which existing files the targets of a call would take.
 
-use super::{Fate, Item, Reach, Result, Survey, Wanted};
+use super::survey::MAX_SPARE_BYTES;
+use super::{Fate, Item, Reach, Result, Survey, Wanted, Worth};
 use crate::base::paths;
-use crate::env::git::Repo;
 use crate::shell::{self, Access, Action, Command, PLACEHOLDER, name_matches};
 use crate::sys::files;
 use crate::sys::inodes::on_disk;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::rc::Rc;
-
-const WILDCARDS: [char; 4] = ['*', '?', '[', '('];
 
 /// A write, deletion or move on this machine, with its command unless a file tool does it.
 pub struct Change {
@@ -100,34 +98,47 @@ impl Survey<'_> {
     pub fn stakes(&mut self, changes: &[Change]) -> Result<Vec<Stake>> {
         let destroys = |change: &&Change| change.access.action != Action::Move && !change.access.appends;
         let index = |change: &Change| change.command.as_ref().map_or(0, |command| command.index);
-        let last_to_destroy: BTreeMap<&str, usize> =
-            changes.iter().filter(destroys).map(|change| (change.start(), index(change))).collect();
+        let last_to_destroy: BTreeMap<&str, &Change> =
+            changes.iter().filter(destroys).map(|it| (it.start(), it)).collect();
         let (mut stakes, mut seen) = (BTreeMap::<String, Stake>::new(), BTreeSet::new());
         let (moves, others): (Vec<_>, Vec<_>) = changes.iter().partition(|change| change.access.action == Action::Move);
         let mut overwriters = BTreeSet::new();
         for change in others.into_iter().chain(moves).filter(|change| change.may_lose()) {
             let access = &change.access;
-            let is_unsafe = |place: &Access| {
-                let goes_later = |path| last_to_destroy.get(path).is_some_and(|last| *last > index(change));
+            let later = |path: &str| last_to_destroy.get(path).filter(|last| index(last) > index(change));
+            let is_deleted = |place: &Access| {
+                let mut takers = paths::ancestors(&place.path).filter_map(later);
+                takers.any(|last| last.access.action == Action::Delete && !last.is_pattern())
+            };
+            let mut is_unsafe = |place: &Access| {
                 // Each of several files that are moved to one name replaces the one before.
                 let is_one_name = change.is_pattern() && !place.glob && !on_disk(&place.path).is_dir();
                 !place.known
                     || is_one_name
-                    || paths::ancestors(&place.path).any(goes_later)
-                    || self.terrain.is_scratch(&files::real_path(&place.path))
+                    || paths::ancestors(&place.path).any(|path| later(path).is_some())
+                    || self.terrain.is_throwaway(&files::real_path(&place.path))
+            };
+            // A compressor gives no destination: it adds to the name.
+            let is_repacked = || {
+                let stem = format!("{}.", access.path);
+                let mut named = last_to_destroy.range(&*stem..).take_while(|(path, _)| path.starts_with(&stem));
+                change.destinations().next().is_none() && named.any(|(path, _)| later(path).is_some())
             };
             let (fate, is_spare) = match access.action {
-                Action::Move if change.destinations().any(is_unsafe) => (Fate::Move, false),
+                Action::Move if change.destinations().any(is_deleted) || is_repacked() => (Fate::Delete, false),
+                Action::Move if change.destinations().any(&mut is_unsafe) => (Fate::Move, false),
                 // Bringing back what it lands on would otherwise take it away.
                 Action::Move if overwriters.contains(&index(change)) => (Fate::Move, true),
                 Action::Move => {
                     // What has been moved to safety does not go with its folder.
-                    let moved = change.paths();
                     let is_later = |stake: &Stake| stake.command.as_ref().is_some_and(|it| it.index > index(change));
-                    let is_moved = |stake: &Stake| paths::ancestors(&stake.item.path).any(|path| moved.contains(path));
-                    let has_place = change.destinations().next().is_some();
-                    for stake in stakes.values_mut().filter(|stake| has_place && is_later(stake) && is_moved(stake)) {
-                        (stake.item.fate, stake.is_wholesale) = (Fate::Move, false);
+                    for path in change.destinations().next().map(|_| change.paths()).unwrap_or_default() {
+                        let near = stakes.range_mut(path.clone()..).take_while(|(other, _)| other.starts_with(&path));
+                        for (_, stake) in
+                            near.filter(|(other, it)| paths::below(other, &path).is_some() && is_later(it))
+                        {
+                            (stake.item.fate, stake.is_wholesale) = (Fate::Move, false);
+                        }
                     }
                     continue;
                 }
@@ -186,7 +197,14 @@ impl Survey<'_> {
             }
         };
         let reach = Reach { is_spare: is_guess || is_spare, recoverable: is_exact && !is_guess, ..Reach::all() };
-        let found = self.walk(&start, reach, &filter)?;
+        let mut found = self.walk(&start, reach, &filter)?;
+        // A file that is deleted by name may matter even in a cache, and an editor may replace the link that it is given.
+        let named = behind_links(&access.path);
+        let is_unseen = if named == start { found.is_empty() && fate == Fate::Delete } else { fate == Fate::Overwrite };
+        if is_unseen && parts.is_empty() && !is_tree && !self.terrain.is_scratch(&named) {
+            let item = Item::at(&named).filter(|item| item.stamp.size <= MAX_SPARE_BYTES);
+            found.extend(item.map(|item| Item { worth: Worth::Spare, ..item }));
+        }
         // A file that is edited in place is not thrown away, whichever wildcard names it.
         let is_wholesale = is_exact && (is_tree || !parts.is_empty()) && (fate == Fate::Delete || source.is_some());
         // A name such as `[id].tsx` may be meant as it stands.
@@ -196,65 +214,5 @@ impl Survey<'_> {
             Stake::new(item, fate, change.command.as_ref(), is_wholesale)
         };
         Ok(found.into_iter().map(stake).collect())
-    }
-
-    /// What git would discard of the kinds in `reach`, for pathspecs as they are written in the command's folder.
-    pub fn discards(
-        &mut self,
-        command: &Rc<Command>,
-        reach: Reach,
-        is_staged: bool,
-        specs: &[String],
-    ) -> Result<Vec<Stake>> {
-        // A loop may run it in each folder that a wildcard matches.
-        let dirs = match command.cwd.glob {
-            true => files::expand(&command.cwd.text, name_matches, &mut 10_000),
-            false => vec![command.cwd.text.clone()],
-        };
-        let each = dirs.iter().map(|dir| self.discards_in(&files::real_path(dir), command, reach, is_staged, specs));
-        Ok(each.collect::<Result<Vec<_>>>()?.concat())
-    }
-
-    fn discards_in(
-        &mut self,
-        cwd: &str,
-        command: &Rc<Command>,
-        reach: Reach,
-        is_staged: bool,
-        specs: &[String],
-    ) -> Result<Vec<Stake>> {
-        let Some(repo) = Repo::find(cwd).filter(|repo| !self.terrain.is_scratch(&repo.root)) else {
-            return Ok(Vec::new());
-        };
-        if is_staged {
-            self.distrust_index(&repo)?;
-        }
-        // Magic and words that are only known at run time may mean any path.
-        let is_vague = |spec: &String| spec.contains(PLACEHOLDER) || spec.starts_with(':') && spec != ":/";
-        let is_exact = !specs.iter().any(is_vague);
-        let place =
-            |spec: &String| if is_vague(spec) || spec == ":/" { repo.root.clone() } else { paths::join(cwd, spec) };
-        let places: BTreeSet<String> = specs.iter().map(|spec| place(spec).into()).collect();
-        // In a pathspec, `*` also matches slashes.
-        let globs: Vec<_> = places.iter().filter(|place| place.contains(WILDCARDS)).collect();
-        let filter = |path: &str, is_dir: bool| {
-            let flat = |text: &str| text.replace('/', "\n");
-            let is_above = |place: &String| paths::below(place, path).is_some();
-            if paths::ancestors(path).any(|path| places.contains(path))
-                || globs.iter().any(|glob| fast_glob::glob_match(flat(glob), flat(path)))
-            {
-                Wanted::Whole
-            } else if is_dir && (!globs.is_empty() || places.iter().any(is_above)) {
-                Wanted::Inside
-            } else {
-                Wanted::No
-            }
-        };
-        let (found, result) = self.walk_inside(&repo.root, reach, Some(&filter));
-        let stake = |item: Item| {
-            let is_wholesale = is_exact && !places.contains(&item.path);
-            Stake::new(item, Fate::Discard, Some(command), is_wholesale)
-        };
-        result.map(|()| found.into_iter().map(stake).collect())
     }
 }

@@ -124,7 +124,8 @@ impl<'a> Watch<'a> {
         // Work that the agent has edited is as old as it was when the checkpoint first saw it.
         let known = root.and_then(|root| Journal::read(self.store.journal_path(&root)).ok()).unwrap_or_default().items;
         for Stake { item, is_old, .. } in &mut stakes {
-            *is_old = [Some(&*item), known.get(&item.path)].into_iter().flatten().any(|item| item.since <= start);
+            item.since = known.get(&item.path).map_or(item.since, |known| known.since.min(item.since));
+            *is_old = item.since <= start;
         }
         stakes
     }
@@ -171,15 +172,17 @@ impl<'a> Watch<'a> {
         }
     }
 
-    /// Ends the call, and gives the number of its save with what it has really lost.
-    pub fn settle(&self) -> io::Result<Option<(u64, Vec<Stake>)>> {
+    /// Ends the call, unless it `goes_on` in the background, and gives the number of its save with what it has really lost.
+    pub fn settle(&self, goes_on: bool) -> io::Result<Option<(u64, Vec<Stake>)>> {
         let (store, key) = (&self.store, &*self.key);
         let Some(mut call) = store.find_call(key) else { return Ok(None) };
         let foreseen = call.save;
         for root in &call.roots {
             call.save = WorkCheckpoint::open(store, root)?.update(Some(key))?.or(call.save);
         }
-        fs::remove_file(store.call_path(key))?;
+        if !goes_on {
+            fs::remove_file(store.call_path(key))?;
+        }
         let _ = foreseen.map(|_| fs::remove_file(self.unsettled_path()));
         let Some(number) = call.save else { return Ok(None) };
         if foreseen.is_none() {

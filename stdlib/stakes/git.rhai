@@ -16,7 +16,8 @@ fn of_command(cmd) {
         "restore" if !cmd.has_flag("--staged") => changes(cmd, "", paths(cmd, words)),
         "restore" if cmd.has_flag("--worktree") => changes(cmd, "staged", paths(cmd, words)),
         "checkout-index" if cmd.has_flag("--force") => changes(cmd, "", if words.is_empty() { ["."] } else { words }),
-        "rm" if cmd.matches("git --force !--cached") => changes(cmd, "staged", paths(cmd, words)),
+        "rm" if cmd.matches("git --force !--cached") => changes(cmd, "committed staged", paths(cmd, words)),
+        "mv" if cmd.has_flag("--force") && words.len == 2 => changes(cmd, "untracked", words.extract(1)),
         "clean" => of_clean(cmd, words),
         "submodule" if cmd.matches("git submodule deinit --force") => {
             let places = if words.len > 1 { words.extract(1) } else { submodules(cmd) };

@@ -80,11 +80,21 @@ pub fn main(args: Args) -> Result<Status> {
 /// `None` if there is nothing to do, which has then been said.
 fn choose(store: &UndoStore, project: &str, number: Option<u64>, places: &[String]) -> Result<Option<Loss>> {
     let Some(number) = number else {
-        let latest = |is_wanted: fn(&Loss) -> bool| store.losses(project, places).map(|mut all| all.find(is_wanted));
-        let [best, next]: [fn(&Loss) -> bool; 2] =
-            if places.is_empty() { [Loss::is_serious, Loss::is_open] } else { [Loss::is_open, |_| true] };
-        let found = latest(best).and_then(|found| found.map_or_else(|| latest(next), |loss| Ok(Some(loss))));
-        let found = found.context("cannot read the store")?;
+        // Each further `--yes` should reach an older loss, and not undo the last undo.
+        let rank = |loss: &Loss| match (loss.is_serious(), loss.is_open()) {
+            (true, _) => Some(u8::from(loss.is_from_undo())),
+            (_, true) => Some(2),
+            _ => (!places.is_empty()).then_some(3),
+        };
+        let mut found: Option<(u8, Loss)> = None;
+        for loss in store.losses(project, places).context("cannot read the store")? {
+            let better = rank(&loss).filter(|rank| found.as_ref().is_none_or(|(best, _)| rank < best));
+            found = better.map(|rank| (rank, loss)).or(found);
+            if better == Some(0) {
+                break;
+            }
+        }
+        let found = found.map(|(_, loss)| loss);
         if found.is_none() && !places.is_empty() {
             bail!("no other version of {} is saved; `rhook undo --all` lists what is", places.join(" or "));
         } else if found.is_none() {

@@ -6,7 +6,7 @@ use crate::secrets::{self, Care, FileKind, Masker};
 use crate::sys::files;
 use crate::sys::inodes::on_disk;
 use crate::tools::show::{FAINT, HEADING, one_line};
-use crate::undo::{self, Held, Item, Loss, UndoStore, Worth};
+use crate::undo::{self, Fate, Held, Item, Loss, UndoStore, Worth};
 use anstream::println;
 use jiff::{Timestamp, tz::TimeZone};
 use std::time::Duration;
@@ -46,8 +46,13 @@ impl Screen<'_> {
             is_empty = false;
             self.heading(&loss);
             let files = precious_first(&loss);
-            let named =
-                files.iter().take(NAMES_IN_LIST).map(|item| format!("{} {}", self.state(item), self.label(item)));
+            let named = files.iter().take(NAMES_IN_LIST).map(|item| {
+                format!(
+                    "{} {}",
+                    if item.fate == Fate::Overwrite { "changed" } else { self.state(item) },
+                    self.label(item)
+                )
+            });
             let more = (files.len() > NAMES_IN_LIST).then(|| format!("and {} more", files.len() - NAMES_IN_LIST));
             println!("      {}", named.chain(more).collect::<Vec<_>>().join(", "));
         }
@@ -61,7 +66,7 @@ impl Screen<'_> {
     }
 
     fn state(&self, item: &Item) -> &'static str {
-        if item.is_missing() || matches!(item.held, Held::Commits { .. }) { "deleted" } else { "changed" }
+        if item.is_missing() || !item.is_on_disk() { "deleted" } else { "changed" }
     }
 
     pub fn plan(&self, loss: &Loss) {
@@ -104,6 +109,8 @@ impl Screen<'_> {
     fn both_texts(&self, item: &Item) -> Result<[String; 2], String> {
         match &item.held {
             Held::Link(target) => return Err(format!("a link to {target}")),
+            Held::Staged { blob, .. } => return Err(format!("the blob {blob}")),
+            Held::Folder => return Err("a folder".to_owned()),
             Held::Commits { tip, .. } => return Err(format!("the commit {tip}")),
             _ if item.stamp.size > MAX_DIFFED_BYTES => return Err("too large to show".to_owned()),
             _ => {}

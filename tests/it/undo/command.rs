@@ -48,6 +48,8 @@ fn an_undo_can_be_undone() {
     test.write("notes", "newer work");
     test.undo("--yes").success();
     test.undo("--yes").success();
+    assert_eq!([test.read("notes"), test.read("d/a")], ["one\n\ttwo\n", "a\n"]);
+    test.undo("--yes").success();
     assert_eq!(test.read("notes"), "newer work");
 }
 

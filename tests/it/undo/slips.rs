@@ -90,6 +90,10 @@ const FORESEEN: &[&str] = &[
     "git clean -fdx",
     "git -C src clean -f",
     "git rm -qf src/app.py src/lib.py",
+    "git rm -rqf src",
+    "gzip ~/Documents/thesis.txt; rm ~/Documents/thesis.txt.gz",
+    "mv drafts node_modules/",
+    "sed -i d thesis",
 ];
 
 /// Only the checkpoint stands between these and the work. What is committed is git's to give back.
@@ -185,6 +189,26 @@ fn a_write_over_a_file_can_be_undone() {
     test.send(":write notes.md theirs").silent();
     test.write("notes.md", "theirs");
     assert!(test.undo("--yes").success().stdout.contains("Write ~/project/notes.md"));
+    assert_eq!(test.read("notes.md"), "mine\n");
+}
+
+#[test]
+fn a_version_that_only_the_index_had_comes_back_there() {
+    let test = super::repository("echo staged > app.py; echo new > new.py; git add .; echo one > app.py; rm new.py");
+    test.call("git reset --hard").0.asked("the staged new.py");
+    test.undo("--yes").success();
+    assert_eq!(test.sh("git show :app.py :new.py; cat app.py").stdout, "staged\nnew\none\n");
+}
+
+#[test]
+fn a_command_in_the_background_is_blamed_for_what_it_does_later() {
+    let test = super::repository("echo mine > notes.md");
+    for event in ["PreToolUse", "PostToolUse"] {
+        let call = json!({"command": "tidy", "run_in_background": true});
+        test.send_with(&format!(":tool Bash {call}"), json!({"hook_event_name": event})).silent();
+    }
+    test.sh("rm notes.md").success();
+    assert!(test.undo("--yes").success().stdout.contains("tidy"));
     assert_eq!(test.read("notes.md"), "mine\n");
 }
 

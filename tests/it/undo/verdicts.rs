@@ -29,6 +29,8 @@ fn old_work_that_goes_wholesale_asks_and_names_a_few_files() {
         .asked("lose-work")
         .asked("At stake: drafts/1.md, drafts/2.md, drafts/3.md and 2 more.");
     test.bash("rm drafts/*.md").asked("lose-work");
+    test.bash("mv drafts old && rm -rf old").asked("lose-work");
+    test.bash("git checkout -- $(git diff --name-only)").asked("At stake: app.py.");
     test.bash("git reset --hard").asked("At stake: app.py.");
     test.bash("git clean -fd").asked("discard-work");
     for command in [
@@ -66,7 +68,7 @@ fn old_work_stays_old_when_the_agent_adds_to_it() {
     let test = repository("echo mine >> app.py");
     test.begin();
     test.call("sed -i s/one/two/ app.py").1.silent();
-    test.bash("git checkout .").asked("At stake: app.py.");
+    assert!(test.call("git checkout .").1.notice().contains("the only copy of app.py"));
 }
 
 #[test]

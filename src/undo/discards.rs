@@ -1,0 +1,96 @@
+//! Which files, and which staged versions, a command of git would throw away.
+
+use super::index::GitIndex;
+use super::{Fate, Held, Item, Reach, Result, Stake, Survey, Wanted, Worth};
+use crate::base::paths;
+use crate::env::git::Repo;
+use crate::shell::{Command, PLACEHOLDER, name_matches};
+use crate::sys::files;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+impl Survey<'_> {
+    /// What git would discard of the kinds in `reach`, for pathspecs as they are written in the command's folder.
+    pub fn discards(
+        &mut self,
+        command: &Rc<Command>,
+        reach: Reach,
+        is_staged: bool,
+        specs: &[String],
+    ) -> Result<Vec<Stake>> {
+        // A loop may run it in each folder that a wildcard matches.
+        let dirs = match command.cwd.glob {
+            true => files::expand(&command.cwd.text, name_matches, &mut 10_000),
+            false => vec![command.cwd.text.clone()],
+        };
+        let each = dirs.iter().map(|dir| self.discards_in(&files::real_path(dir), command, reach, is_staged, specs));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
+    }
+
+    fn discards_in(
+        &mut self,
+        cwd: &str,
+        command: &Rc<Command>,
+        reach: Reach,
+        is_staged: bool,
+        specs: &[String],
+    ) -> Result<Vec<Stake>> {
+        let Some(repo) = Repo::find(cwd).filter(|repo| !self.terrain.is_scratch(&repo.root)) else {
+            return Ok(Vec::new());
+        };
+        if is_staged {
+            self.distrust_index(&repo)?;
+        }
+        // Magic and words that are only known at run time may mean any path.
+        let is_vague = |spec: &String| spec.contains(PLACEHOLDER) || spec.starts_with(':') && spec != ":/";
+        let is_exact = !specs.iter().any(|spec| is_vague(spec) && !spec.contains(PLACEHOLDER));
+        let place =
+            |spec: &String| if is_vague(spec) || spec == ":/" { repo.root.clone() } else { paths::join(cwd, spec) };
+        let places: BTreeSet<String> = specs.iter().map(|spec| place(spec).into()).collect();
+        // In a pathspec, `*` also matches slashes.
+        let globs: Vec<_> = places.iter().filter(|place| place.contains(['*', '?', '['])).collect();
+        let filter = |path: &str, is_dir: bool| {
+            let flat = |text: &str| text.replace('/', "\n");
+            let is_above = |place: &String| paths::below(place, path).is_some();
+            if paths::ancestors(path).any(|path| places.contains(path))
+                || globs.iter().any(|glob| fast_glob::glob_match(flat(glob), flat(path)))
+            {
+                Wanted::Whole
+            } else if is_dir && (!globs.is_empty() || places.iter().any(is_above)) {
+                Wanted::Inside
+            } else {
+                Wanted::No
+            }
+        };
+        let (found, result) = self.walk_inside(&repo.root, reach, Some(&filter));
+        let staged = self.only_in_index(&repo, |path| is_staged && filter(path, false) == Wanted::Whole);
+        let staged = staged.into_iter().map(|(path, item)| (places.contains(path), item));
+        let found = found.into_iter().map(|item| (places.contains(&item.path), item)).chain(staged);
+        let stake =
+            |(is_named, item): (bool, Item)| Stake::new(item, Fate::Discard, Some(command), is_exact && !is_named);
+        result.map(|()| found.map(stake).collect())
+    }
+
+    /// The staged versions that are not what the file on disk holds.
+    fn only_in_index(&self, repo: &Repo, is_wanted: impl Fn(&str) -> bool) -> Vec<(&String, Item)> {
+        let index = std::cell::LazyCell::new(|| GitIndex::read(repo));
+        let item = |path: &String| {
+            let name = paths::below(path, &repo.root).filter(|_| is_wanted(path))?;
+            let entry = index.entry(name)?;
+            let (mode, since) = index.mode_and_time(entry)?;
+            let held = Held::Staged { root: repo.root.to_string(), name: name.to_owned(), blob: index.blob(entry) };
+            let is_on_disk = Item::at(path).is_some_and(|file| index.holds(entry, path, file.stamp));
+            let (path, stamp) = (format!("{}/index/{name}", repo.git_dir), Default::default());
+            (!is_on_disk).then_some(Item {
+                path,
+                held,
+                worth: Worth::OnlyCopy,
+                fate: Fate::Discard,
+                mode,
+                stamp,
+                since,
+            })
+        };
+        self.staged.iter().filter_map(|path| Some((path, item(path)?))).collect()
+    }
+}
