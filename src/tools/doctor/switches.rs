@@ -53,11 +53,11 @@ impl Examination<'_> {
     fn check_bare_mode(&self, findings: &mut Diagnoses) {
         let users = self.layers.iter().filter(|layer| layer.scope == Some(Scope::User)).map(|layer| &layer.settings);
         for name in BARE_VARS {
-            let in_files = users.clone().chain(&self.managed.0).filter_map(|file| {
+            let mut in_files = users.clone().chain(&self.managed.0).filter_map(|file| {
                 let value = file.value["env"].get(name)?;
                 Some((file.path.as_str(), value.as_str().map_or_else(|| Value::to_string(value), str::to_owned)))
             });
-            let strongest = in_files.last().or_else(|| Some(("the environment", self.world.var(name)?)));
+            let strongest = in_files.next_back().or_else(|| Some(("the environment", self.world.var(name)?)));
             let is_on = |value: &str| ["1", "true", "yes", "on"].contains(&value.trim().to_lowercase().as_str());
             if let Some((place, _)) = strongest.filter(|(_, value)| is_on(value)) {
                 findings.fault(format!("{name} in {place} starts Claude Code without hooks"), "remove it");
@@ -67,7 +67,7 @@ impl Examination<'_> {
 
     fn check_plugin_switch(&self, findings: &mut Diagnoses) {
         let files = self.layers.iter().map(|layer| &layer.settings).chain(&self.managed.0);
-        let last = files.clone().filter_map(|file| Some((file.switches_rhook_plugin()?, &file.path))).last();
+        let last = files.clone().filter_map(|file| Some((file.switches_rhook_plugin()?, &file.path))).next_back();
         let has_handlers = files.flat_map(|file| file.dispatchers("")).next().is_some();
         if let Some((false, path)) = last.filter(|_| !has_handlers) {
             findings.fault(format!("`enabledPlugins` in {path} turns rhook's plugin off"), "set it to true");
