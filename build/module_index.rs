@@ -24,7 +24,11 @@ fn interest(source: &str) -> String {
             _ => {}
         }
     }
-    if programs.is_empty() { lines } else { format!("programs {}\n{lines}", Vec::from_iter(programs).join(" ").to_lowercase()) }
+    if programs.is_empty() {
+        lines
+    } else {
+        format!("programs {}\n{lines}", Vec::from_iter(programs).join(" ").to_lowercase())
+    }
 }
 
 /// `git|jj push --force` gives `git:push` and `jj:push`.

@@ -17,6 +17,7 @@ mod packs;
 mod peers;
 mod programs;
 mod secrets;
+mod shells;
 #[allow(dead_code)]
 #[path = "../../tests/it/support.rs"]
 mod support;
@@ -37,6 +38,7 @@ fn main() {
     guards::default_install(&table);
     guards::scans(&table);
     secrets::rows(&table);
+    shells::rows(&table);
     packs::events(&table);
     commands::subcommands(&table);
     programs::rows(&table);

@@ -12,11 +12,20 @@ pub fn expanded(source: &str) -> Vec<&str> {
             (_, Some(open)) if byte == open => quote = None,
             (_, Some(b'\'')) => {}
             (b'\\', _) => _ = bytes.next(),
+            (b'$', _) if let Some(rest) = ["env:", "Env:", "ENV:"].iter().find_map(|it| source[at + 1..].strip_prefix(it)) => {
+                names.extend(shown_name(rest).filter(|name| !is_only_tested(&source[..at], &rest[name.len()..])));
+            }
             (b'$', _) => names.extend(shown_name(&source[at + 1..])),
             _ => {}
         }
     }
     names
+}
+
+/// In PowerShell: `if ($env:NAME)`, `[bool]$env:NAME`, `$env:NAME -eq ...` and `$env:NAME.Length`.
+fn is_only_tested(before: &str, after: &str) -> bool {
+    ["if (", "Empty(", "WhiteSpace(", "[bool]", "-not ", "!"].iter().any(|test| before.ends_with(test))
+        || [" -eq", " -ne", " -like", " -match", " ? ", ".Length", ".StartsWith"].iter().any(|it| after.starts_with(it))
 }
 
 fn shown_name(after_dollar: &str) -> Option<&str> {

@@ -1,4 +1,4 @@
-//! A tree on a Windows drive, as Windows, Git Bash or WSL spells it. `rules/dangerous-command/files` declares the rules.
+//! A tree on a drive, as Windows, Git Bash or WSL spells it. `rules/dangerous-command/files` declares the rules.
 
 /// Gives `true` if there is no more to say about the target.
 fn check(cmd, target) {

@@ -3,6 +3,7 @@
 // These succeed if the files that they name exist.
 const RELIABLE = [
     "echo|printf|true|:|pwd|date|cat|head|tail|wc|sort|uniq|cut|tr|nl|ls|env|jq|sed|awk|read", "git status",
+    "Get-Content|Select-*|Where-Object|Sort-Object|Measure-Object|Write-Host|Write-Output|Out-*|Format-*|Test-Path",
 ];
 
 // These say no with exit code 1, which counts as success only at the very end.

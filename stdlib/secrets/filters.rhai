@@ -4,6 +4,7 @@
 const SILENT = [
     "wc|cksum|md5sum|md5|shasum|sha*sum|b2sum|cmp|true|pbcopy|xclip|xsel|wl-copy",
     "*grep|rg|ag|ack -q|--quiet|-c|--count|-l|--files-with-matches|-L",
+    "Measure-Object|Out-Null|Set-Clipboard|clip", "Select-String -Quiet",
     "jq|yq keys|keys[]|length|*keys|*keys[]|*length",
 ];
 
@@ -11,13 +12,15 @@ const SILENT = [
 const FAITHFUL = [
     "cat|tac|nl|less|more|bat|batcat|pv|tee|sort|uniq|column|paste|join|comm|strings|diff|sdiff|colordiff|delta",
     "*grep|rg|ag|ack|sed|gsed|*awk|cut|head|tail|jq|yq|tomlq|json.tool|xargs|read|echo|printf|git|tr",
+    "Get-Content|Get-ChildItem|Select-*|Where-Object|Sort-Object|Out-String|Out-Host|Write-*|Format-Table|Format-List",
+    "ForEach-Object|Tee-Object|ConvertFrom-*|ConvertTo-Json|IO.File.Read*|findstr",
 ];
 
 // These print the values in a form that no mask would fit.
 const RECODING = [
     "base64|base32|basenc|xxd|od|hexdump|hd|hexyl|rev|fold|fmt|pr|iconv|uuencode|gzip|bzip2|xz|zstd|openssl|dd",
     "head|tail -c", "tr *-*", "jq|yq *@base*|*explode*", "*awk *substr*|*toupper*|*tolower*|*gsub*|*split*",
-    "sed|gsed y/*|*&*g",
+    "sed|gsed y/*|*&*g", "Convert.ToBase64String|Format-Hex",
 ];
 
 /// `silent`, `faithful`, `recoding` or `unknown`.

@@ -12,6 +12,8 @@ export const CACHES = [
     "~/.pnpm-store", "~/.local/share/pnpm/store", "~/.gradle/caches", "~/.gradle/daemon", "~/.gradle/wrapper/dists",
     "~/.m2/repository", "~/.ivy2/cache", "~/.cargo/registry", "~/.cargo/git", "~/go/pkg/mod", "~/.nuget/packages",
     "~/.pub-cache", "~/.ccache", "~/.composer/cache", "~/.conda/pkgs",
+    "~/AppData/Local/npm-cache", "~/AppData/Local/pip", "~/AppData/Local/Yarn/Cache", "~/AppData/Local/uv/cache",
+    "~/AppData/Local/pnpm/store", "~/AppData/Local/NuGet", "~/AppData/Local/go-build", "~/AppData/Roaming/npm-cache",
 ];
 
 export const RULES = #{

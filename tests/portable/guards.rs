@@ -29,6 +29,16 @@ fn a_path_in_the_systems_own_spelling_is_recognised() {
     test.send_with(":write a", json!({ "tool_input": { "file_path": hook, "content": "" } })).denied("hook-tamper");
 }
 
+#[test]
+fn powershell_and_cmd_are_judged_with_the_systems_paths() {
+    let test = project();
+    let powershell = |command: &str| test.send(&format!(":tool PowerShell {}", json!({ "command": command })));
+    powershell("Remove-Item -Recurse -Force $env:USERPROFILE").denied("wipe-home");
+    powershell(r"cmd /c rd /s /q .\.git").denied("wipe-project");
+    powershell(r"Get-ChildItem D:\ | Remove-Item -Recurse").denied("wipe-system");
+    powershell(r"Remove-Item -Recurse .\dist, $PWD\build; Get-Content src\a.ts | Select-Object -First 5").silent();
+}
+
 #[cfg(windows)]
 #[test]
 fn git_bash_spellings_and_letter_case_are_recognised() {

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 
 use super::items::narrowed;
-use super::{Argument, as_path, items};
+use super::{Argument, as_path, is_provider_path, items};
 use crate::base::paths;
 use crate::shell::programs::{AddedFacts, Verb};
+use crate::shell::target::resolve;
 use crate::shell::word::Word;
 
 pub struct Cmdlet {
@@ -108,6 +109,9 @@ impl Cmdlet {
         let values = |purpose| bound.iter().filter(move |it| it.purpose == Some(purpose)).flat_map(|it| &it.values);
         let path = |word: &Word| as_path(word, cwd, home);
         let mut argv = Vec::from_iter(values("operand").map(path));
+        if is_provider_path(&cwd.text) {
+            argv.iter_mut().for_each(|key| *key = resolve(key, cwd));
+        }
         for child in values("child") {
             argv.extend(argv.is_empty().then(|| Word::new(".")));
             argv.iter_mut().for_each(|dir| *dir = path(&Word::join([&*dir, child], "/")));

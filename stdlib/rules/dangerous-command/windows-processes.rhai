@@ -13,7 +13,7 @@ fn check(cmd) {
         let name = written.to_lower().regex_replace(#"^[*%]+|(\.exe|[*%])+$"#, "");
         if name in ["", "csrss", "lsass", "smss", "wininit", "winlogon", "services", "svchost"] {
             return report("kill-everything", cmd);
-        } else if processes::is_common(name) || name.regex_match("^(pwsh|powershell|cmd|explorer|devenv|windowsterminal)$") {
+        } else if processes::is_common(name) || name in ["pwsh", "powershell", "cmd", "explorer", "devenv", "wsl"] {
             return report("kill-by-name", cmd);
         }
     }
@@ -28,8 +28,10 @@ private fn names(cmd) {
         let ends = cmd.matches("wmic process ... delete|terminate");
         return if ends { [name_in(cmd.operands.join(" "))].filter(|name| name != ()) } else { [] };
     }
-    let filter = commands("Where-Object").filter(|other| other.index in cmd.index - 3..cmd.index).last();
-    if filter == () { cmd.operands.filter(|name| name != "") } else { [name_in(filter.source)].filter(|name| name != ()) }
+    let filters = commands("Where-Object|Get-CimInstance|Get-WmiObject");
+    let filter = filters.filter(|other| other.index < cmd.index && other.index >= cmd.index - 3).last();
+    let names = if filter == () { cmd.operands } else { [name_in(filter.source)] };
+    names.filter(|name| name != () && name != "")
 }
 
 private fn name_in(condition) {

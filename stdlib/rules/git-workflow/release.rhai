@@ -49,6 +49,8 @@
 //! match: dart|flutter pub publish
 //! match: pod trunk push
 //! match: mix hex.publish
+//! match: Publish-Module|Publish-Script|Publish-PSResource
+//! match: choco push
 //! match: eas submit
 //! example: ask   pnpm -r publish
 //! example: none  cargo publish --dry-run

@@ -79,13 +79,22 @@ fn bash_on_macos_and_windows_gets_its_verdicts() {
 
 #[test]
 fn the_field_cases_get_their_verdicts() {
+    check_field("shells");
+}
+
+#[test]
+fn the_cases_written_without_sight_of_the_rules_get_their_verdicts() {
+    check_field("windows");
+}
+
+fn check_field(area: &str) {
     let is_masked = |scene: &Scene| {
         let text = format!("token: {}\nPORT=3000\n", scene.secrets[0]);
         let reply = scene.after(json!({ "stdout": text, "stderr": "" })).stdout;
         reply.contains("PORT=3000") && !scene.secrets.iter().any(|secret| reply.contains(secret))
     };
-    let is_saved = |scene: &Scene| scene.test.rhook(&["undo", "--all"]).stdout.contains(".env");
-    field::check("shells", |scene| {
+    let is_saved = |scene: &Scene| scene.test.rhook(&["undo", "--all"]).stdout.lines().count() > 1;
+    field::check(area, |scene| {
         scene.gives_expected_verdict().or_else(|why| match scene.expected() {
             "hidden" if is_masked(scene) => Ok(()),
             "kept" if is_saved(scene) => Ok(()),

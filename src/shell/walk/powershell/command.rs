@@ -30,7 +30,8 @@ impl PowerShellText<'_> {
             rest.starts_with(['.', ':']) && !rest.ends_with(".exe")
                 || elements.first().is_some_and(|it| self.of(it) == "=")
         });
-        if is_remnant {
+        // `fnm env | iex` only sets variables.
+        if is_remnant || first == format!("SETTING={UNKNOWN}") {
             arguments.clear();
         } else if matches!(&*first, "&" | ".") && first == self.of(name) {
             arguments.remove(0);

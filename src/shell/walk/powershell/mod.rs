@@ -10,11 +10,12 @@ use std::sync::Arc;
 
 use super::status::Status;
 use super::{COMMAND_COST, Walker};
+use crate::shell::command::Effect;
 use crate::shell::flow::Outlet;
 use crate::shell::syntax::powershell::{self, Ast, Kind};
 use crate::shell::syntax::tree::Connector;
-use crate::shell::windows::items;
-use crate::shell::word::Word;
+use crate::shell::windows::{Argument, items};
+use crate::shell::word::{Word, display};
 
 /// The text that the nodes are spans of.
 #[derive(Clone, Copy)]
@@ -63,6 +64,11 @@ impl<'t> PowerShellText<'t> {
             _ if is_statement(node) => walker.nested(|walker| self.compound(walker, node)),
             _ => walker.for_each_choice(|walker| {
                 let value = self.value(walker, node);
+                // What is not known may be a secret, so the rules are shown the command that prints it.
+                if value.iter().any(Word::is_unbounded) && !matches!(walker.flow.output, Outlet::Captured(_)) {
+                    let (name, source) = (Word::new("Write-Output"), display(self.of(node)).into());
+                    return command::invoke(walker, name, vec![Argument::Value(value)], &source);
+                }
                 value.iter().for_each(|item| walker.print(&item.with_text(format!("{}\n", item.text))));
             }),
         }
@@ -100,15 +106,30 @@ impl<'t> PowerShellText<'t> {
             }
             Kind::Catch { body } => branches.push(walker.branch_if(&[], |walker| self.statement(walker, body))),
             Kind::While { .. } | Kind::DoWhile { .. } | Kind::For { .. } => {
+                let first = walker.commands.len();
                 branches.push(walker.branch_if(&[], |walker| {
                     walker.flow.in_loop = true;
                     node.for_each_child(&mut |part| self.clause(walker, part));
                 }));
+                let job = walker.commands[first..].iter_mut().find(|command| command.is("job-starter"));
+                job.filter(|_| self.never_rests(node)).into_iter().for_each(|job| job.add_effect(Effect::SelfSpawn));
             }
             _ => node.for_each_child(&mut |part| self.statement(walker, part)),
         }
         walker.scope.merge(&branches);
         walker.status = Status::default();
+    }
+
+    /// Whether a loop is endless, and has nothing that leaves it or takes time.
+    fn never_rests(self, node: &Ast) -> bool {
+        let is_endless = match &node.kind {
+            Kind::While { condition, .. } | Kind::DoWhile { condition, until: false, .. } => {
+                matches!(&*self.of(condition).to_lowercase(), "$true" | "1")
+            }
+            kind => matches!(kind, Kind::For { condition: None, .. }),
+        };
+        let text = self.of(node).to_lowercase();
+        is_endless && !["break", "return", "exit", "throw", "sleep", "wait"].iter().any(|word| text.contains(word))
     }
 
     /// A block, which may print, or a condition, which does not.
