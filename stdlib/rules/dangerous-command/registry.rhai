@@ -1,9 +1,9 @@
+//! programs: Remove-Item Remove-ItemProperty Set-ItemProperty New-ItemProperty Clear-ItemProperty
 //! programs: reg regedit diskpart Remove-CimInstance Remove-WmiObject method.Delete
 //! rule: wipe-registry deny This deletes a whole tree of the registry that Windows or every program needs.
 //!   Name the one key that you mean.
 //! rule: change-registry ask This deletes from the registry or changes it for the whole machine, and there is no undo.
 //!   Export the key first (`reg export`), or let the user do it.
-//! match: Remove-Item|Remove-ItemProperty|Set-ItemProperty|New-ItemProperty|Clear-ItemProperty ... *hk*:*|*::hk*
 //! example: deny  reg delete 'HKLM\SOFTWARE' //f
 //! example: deny  pwsh -c 'Get-CimInstance Win32_ShadowCopy | Remove-CimInstance'
 //! example: ask   pwsh -c 'Remove-Item HKCU:\Software\Shop -Recurse'
@@ -21,7 +21,7 @@ fn check(cmd) {
     if cmd.matches(["reg import|restore", "regedit *"]) { return report("change-registry", cmd); }
     let removes = cmd.matches(["reg delete", "Remove-*|Clear-*"]);
     if !removes && cmd.matches("reg") && !cmd.matches("reg add") { return; }
-    for operand in cmd.operands {
+    for operand in cmd.operands.filter(|operand| "hk" in operand.to_lower()) {
         let key = operand.to_lower().regex_replace(#"[\\/]+"#, "/");
         let place = key.regex_replace("^.*?(^|/|::)hk", "hk").regex_replace("/[*]?$", "");
         if !place.regex_match("^hk(lm|cu|cr|u|ey_[a-z_]+)(:|/|$)") { continue; }

@@ -165,7 +165,9 @@ private fn onward(step, source) {
             steps.push(step + #{cmd: user, reads: true});
         } else if user.matches("curl -v|--verbose") || commands("set -x").some(|set| set.index < user.index) {
             if source.text == () || masking() != "always" { show(user, source, "traced"); }
-        } else if to == () && user.matches("echo|printf|cat") || to in user.printed_variables {
+        } else if to == () && user.matches("Convert.ToBase64String") {
+            steps.push(step + #{cmd: user, reads: true});
+        } else if to == () && user.matches("echo|printf|cat|Write-*") || to in user.printed_variables {
             steps.push(step + #{cmd: user, reads: false});
         }
     }
