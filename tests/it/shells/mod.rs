@@ -93,7 +93,11 @@ fn check_field(area: &str) {
         let reply = scene.after(json!({ "stdout": text, "stderr": "" })).stdout;
         reply.contains("PORT=3000") && !scene.secrets.iter().any(|secret| reply.contains(secret))
     };
-    let is_saved = |scene: &Scene| scene.test.rhook(&["undo", "--all"]).stdout.lines().count() > 1;
+    let is_saved = |scene: &Scene| {
+        let folders = ["saves", "checkpoints"].map(|name| scene.test.path(&format!("~/.local/state/rhook/undo/{name}")));
+        let records = folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
+        records.flat_map(|file| std::fs::read_to_string(file.path())).any(|text| text.contains("OnlyCopy"))
+    };
     field::check(area, |scene| {
         scene.gives_expected_verdict().or_else(|why| match scene.expected() {
             "hidden" if is_masked(scene) => Ok(()),
