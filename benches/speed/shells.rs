@@ -7,7 +7,8 @@ use serde_json::json;
 pub fn rows(table: &Table) {
     let test = installed(&[]).env("SHELL", "/bin/zsh");
     let add = |name: &str, goal, tool: &str, commands: &[&str], verdict| {
-        let call = |command| input(&test, &format!(":tool {tool} {}", json!({ "command": command })), json!({}), verdict);
+        let call =
+            |command| input(&test, &format!(":tool {tool} {}", json!({ "command": command })), json!({}), verdict);
         table.add(name, goal, Row::hook(&test, commands.iter().map(call).collect()));
     };
     let everyday = [
@@ -18,7 +19,19 @@ pub fn rows(table: &Table) {
         "$env:CI = 'true'; npm test 2>&1 | Select-Object -Last 20",
     ];
     add("PowerShell, an everyday command", "3", "PowerShell", &everyday, "none");
-    add("PowerShell, a disaster", "", "PowerShell", &["Remove-Item -Recurse -Force $HOME", r"cmd /c rd /s /q C:\"], "deny");
+    add(
+        "PowerShell, a disaster",
+        "",
+        "PowerShell",
+        &["Remove-Item -Recurse -Force $HOME", r"cmd /c rd /s /q C:\"],
+        "deny",
+    );
     add("PowerShell, 1,000 lines", "", "PowerShell", &[&format!("{}\n", everyday[1]).repeat(1000)], "none");
-    add("zsh, an everyday command", "2", "Bash", &["git status && ls src/**/*.ts(N)", "for f (a b) echo ${f:t}"], "none");
+    add(
+        "zsh, an everyday command",
+        "2",
+        "Bash",
+        &["git status && ls src/**/*.ts(N)", "for f (a b) echo ${f:t}"],
+        "none",
+    );
 }

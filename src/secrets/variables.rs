@@ -12,7 +12,10 @@ pub fn expanded(source: &str) -> Vec<&str> {
             (_, Some(open)) if byte == open => quote = None,
             (_, Some(b'\'')) => {}
             (b'\\', _) => _ = bytes.next(),
-            (b'$', _) if let Some(rest) = ["env:", "Env:", "ENV:"].iter().find_map(|it| source[at + 1..].strip_prefix(it)) => {
+            (b'$', _)
+                if let Some(rest) =
+                    ["env:", "Env:", "ENV:"].iter().find_map(|it| source[at + 1..].strip_prefix(it)) =>
+            {
                 names.extend(shown_name(rest).filter(|name| !is_only_tested(&source[..at], &rest[name.len()..])));
             }
             (b'$', _) => names.extend(shown_name(&source[at + 1..])),

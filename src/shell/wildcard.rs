@@ -5,8 +5,15 @@ pub fn fits(pattern: &str, text: &str) -> bool {
     choices(pattern).any(|choice| fits_by(choice, text.as_bytes(), u8::eq))
 }
 
+/// The same in any letter case. Hundreds of patterns meet each command, so the text before a `*` is tried first.
 pub fn fits_any_case(pattern: &str, text: &str) -> bool {
-    choices(pattern).any(|choice| fits_by(choice, text.as_bytes(), u8::eq_ignore_ascii_case))
+    pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| match choice.iter().position(|byte| *byte == b'*') {
+        None => choice.eq_ignore_ascii_case(text.as_bytes()),
+        Some(star) => {
+            text.as_bytes().get(..star).is_some_and(|start| start.eq_ignore_ascii_case(&choice[..star]))
+                && wildcard_match(&String::from_utf8_lossy(choice).to_ascii_lowercase(), &text.to_ascii_lowercase())
+        }
+    })
 }
 
 /// Whether `text` is `pattern`, in which `*` stands for any text.

@@ -94,7 +94,8 @@ fn check_field(area: &str) {
         reply.contains("PORT=3000") && !scene.secrets.iter().any(|secret| reply.contains(secret))
     };
     let is_saved = |scene: &Scene| {
-        let folders = ["saves", "checkpoints"].map(|name| scene.test.path(&format!("~/.local/state/rhook/undo/{name}")));
+        let folders =
+            ["saves", "checkpoints"].map(|name| scene.test.path(&format!("~/.local/state/rhook/undo/{name}")));
         let records = folders.iter().flat_map(std::fs::read_dir).flatten().flatten();
         records.flat_map(|file| std::fs::read_to_string(file.path())).any(|text| text.contains("OnlyCopy"))
     };
