@@ -42,7 +42,7 @@ impl ProgramFacts {
 impl FactsFile {
     pub fn read(path: &str) -> Self {
         let source = match files::read_text(path, MAX_BYTES) {
-            Ok(source) => &*source.leak(),
+            Ok(source) => &*text::with_unix_line_ends(source).leak(),
             Err(error) => {
                 return Self {
                     entries: Vec::new(),

@@ -87,7 +87,8 @@ impl Interest {
         let effects: Vec<Effect> = effects.filter_map(|word| choose("effect", word, Effect::ALL).ok()).collect();
         let variables: Vec<&str> = self.lines("variables").flat_map(str::split_ascii_whitespace).collect();
         (programs.len() + effects.len() + variables.len() > 0).then_some(move |command: &Command| {
-            !command.is_name_known()
+            // Scripts on disk are full of programs in variables, such as `$(CC)`.
+            !command.is_name_known() && command.flow.is_spelt()
                 || effects.iter().any(|effect| command.has_effect(*effect))
                 || command.env.iter().any(|(name, _)| variables.iter().any(|glob| fast_glob::glob_match(glob, name)))
                 || programs.iter().any(|entries| is_listed(entries, command))
