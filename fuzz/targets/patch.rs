@@ -12,8 +12,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert!(operations.iter().any(|operation| operation.path == path));
         }
     }
+    let uses = pieces::tool_uses(&operations, |path| paths::join("/project", path), false);
     let kept = operations.iter().filter(|operation| operation.deed != FileDeed::Delete).count();
-    let is_empty = operations.is_empty();
-    let uses = pieces::tool_uses(operations, |path| paths::join("/project", path), false);
-    assert!(uses.len() >= kept && uses.is_empty() == is_empty);
+    assert!(uses.len() >= kept && uses.is_empty() == operations.is_empty());
 });

@@ -3,7 +3,6 @@
 //! Their readers differ in what they forgive, so this one finds every file that any of them might touch.
 
 use super::{FileDeed, FileOperation};
-use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Heading {
@@ -26,22 +25,14 @@ pub fn operations(patch: &str) -> Vec<FileOperation<'_>> {
     // An indented heading is part of the current file to some readers, and a new file to others.
     // The lines after it then count for both files.
     let (mut current, mut doubtful): (Option<usize>, Option<usize>) = (None, None);
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', patch.as_bytes()).chain((!patch.ends_with('\n')).then_some(patch.len())) {
-        let line = &patch[std::mem::replace(&mut start, end + 1)..end];
-        let line = line.strip_suffix('\r').unwrap_or(line);
+    for line in patch.lines() {
         let Some((heading, path)) = heading(line) else {
             current.into_iter().chain(doubtful).for_each(|index| add_line(&mut found[index].deed, line));
             continue;
         };
         let is_update = |index: &usize| matches!(found[*index].deed, FileDeed::Edit { .. });
         let deed = match heading {
-            Heading::Add => {
-                // Growing a large text step by step costs more than reading it.
-                let rest = patch.as_bytes().get(start..).filter(|_| line.starts_with('*')).unwrap_or_default();
-                let length = memchr::memmem::find(rest, b"\n***").unwrap_or(rest.len());
-                FileDeed::Write(String::with_capacity(length).into())
-            }
+            Heading::Add => FileDeed::Write("".into()),
             Heading::Update => FileDeed::Edit { old: "".into(), new: "".into() },
             Heading::Delete => FileDeed::Delete,
             Heading::MoveTo => {
@@ -63,9 +54,6 @@ pub fn operations(patch: &str) -> Vec<FileOperation<'_>> {
 }
 
 fn heading(line: &str) -> Option<(Heading, &str)> {
-    if line.starts_with('+') {
-        return None;
-    }
     // JavaScript counts a byte order mark as space.
     let is_space = |c: char| c.is_whitespace() || c == '\u{feff}';
     let line = Some(line.trim_start_matches(is_space)).filter(|line| line.starts_with('*'))?;
@@ -81,10 +69,7 @@ fn add_line(deed: &mut FileDeed, line: &str) {
         (FileDeed::Edit { old, new }, " ") => [Some(old), Some(new)],
         _ => return,
     };
-    for side in sides.into_iter().flatten().map(Cow::to_mut) {
-        side.push_str(text);
-        side.push('\n');
-    }
+    sides.into_iter().flatten().for_each(|side| side.to_mut().extend([text, "\n"]));
 }
 
 #[cfg(test)]

@@ -9,13 +9,13 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Each tool's name and input: a Write or Edit for each file, an `mv` for each move and one `rm` for all deletions.
 /// `resolve` makes a path absolute. Once the operations are `done`, a moved file has only its new name.
 pub fn tool_uses(
-    operations: Vec<FileOperation>,
+    operations: &[FileOperation],
     resolve: impl Fn(&str) -> NormalPath,
     done: bool,
 ) -> Vec<(&'static str, Value)> {
     let quoted = |path: &str| shell_quote(&resolve(path));
     let mut moves: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
-    for FileOperation { path, deed } in &operations {
+    for FileOperation { path, deed } in operations {
         if let FileDeed::Move { to } = deed {
             moves.entry(path).or_default().insert(to);
         }
@@ -23,15 +23,10 @@ pub fn tool_uses(
     let (mut uses, mut deleted) = (Vec::new(), Vec::new());
     for FileOperation { path, deed } in operations {
         match deed {
-            FileDeed::Write(content) => {
-                let mut input = json!({ "file_path": resolve(path) });
-                // `json!` would copy it.
-                input["content"] = content.into();
-                uses.push(("Write", input));
-            }
+            FileDeed::Write(content) => uses.push(("Write", json!({ "file_path": resolve(path), "content": content }))),
             FileDeed::Edit { old, new } => {
                 let destinations = moves.remove(path).unwrap_or_default();
-                let source = (!done || destinations.is_empty()).then_some(path);
+                let source = (!done || destinations.is_empty()).then_some(*path);
                 // One destination is all that a client takes, and copying the text for each would be quadratic.
                 for path in source.into_iter().chain(destinations.first().copied()) {
                     uses.push(("Edit", json!({ "file_path": resolve(path), "old_string": old, "new_string": new })));

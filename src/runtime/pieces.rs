@@ -94,7 +94,7 @@ fn patched_in_shell(call: &Call) -> Result<Vec<Event>, String> {
         let cwd = shell::display(&command.cwd.text);
         for text in &texts {
             let resolve = |path: &str| paths::join(&cwd, path);
-            uses.extend(pieces::tool_uses(patch::operations(text), resolve, event.name() == "PostToolUse"));
+            uses.extend(pieces::tool_uses(&patch::operations(text), resolve, event.name() == "PostToolUse"));
         }
     }
     uses.into_iter().map(|(tool, input)| event.piece(tool, input)).collect()

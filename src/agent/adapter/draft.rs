@@ -154,11 +154,11 @@ impl Draft {
         let mut uses = match self.text("tool_name") {
             "Patch" => {
                 let text = input["patch"].as_str().ok_or("its patch is missing or is not text")?;
-                pieces::tool_uses(patch::operations(text), resolve, is_done)
+                pieces::tool_uses(&patch::operations(text), resolve, is_done)
             }
             "Delete" => {
                 let path = input["file_path"].as_str().ok_or("its `tool_input.file_path` is missing or is not text")?;
-                pieces::tool_uses(vec![FileOperation { path, deed: FileDeed::Delete }], resolve, is_done)
+                pieces::tool_uses(&[FileOperation { path, deed: FileDeed::Delete }], resolve, is_done)
             }
             "WebFetch" if input["url"].is_null() => {
                 let words = input["prompt"].as_str().unwrap_or_default().split_whitespace();

@@ -105,3 +105,13 @@ fn the_log_names_the_file_that_was_stopped() {
     let log = test.rhook(&["log"]).success().stdout;
     assert!(log.contains("project/b") && !log.contains("project/a"), "{log}");
 }
+
+#[test]
+fn allow_once_lets_a_whole_patch_through_one_time() {
+    let test = Test::new().with_script(r#"if is_edit() { ask("Sure?"); }"#);
+    let (agent, event) = test.patch_events(&patch("*** Add File: a\n+a\n*** Add File: b\n+b")).remove(0);
+    test.send_as(agent, &event).refused_in(agent, "rhook allow --once");
+    test.rhook(&["allow", "--once"]).success();
+    assert_eq!(test.send_as(agent, &event).refusal(agent), None);
+    test.send_as(agent, &event).refused_in(agent, "Sure?");
+}
