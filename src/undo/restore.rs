@@ -94,8 +94,12 @@ impl<'a> Restorer<'a> {
         if twin.is_some_and(|twin| fs::hard_link(on_disk(twin), aside).is_ok()) {
             return Ok(());
         }
-        let mut file = files::private().create_new(true).open(aside)?;
-        write_saved(self.store, item, &mut file)?;
+        // A clone needs no room, which matters for the very files that were saved as one.
+        let object = item.object().and_then(|name| files::open(self.store.object_path(name).ok()?).ok());
+        let mut check = io::sink();
+        let is_cloned = object.is_some_and(|(object, _)| inodes::reflink(&object, aside));
+        let mut file = files::private().create_new(!is_cloned).open(aside)?;
+        write_saved(self.store, item, if is_cloned { &mut check } else { &mut file })?;
         inodes::set_mode(aside, item.mode)?;
         self.linked.insert(identity, item.path.clone());
         if replaces { file.sync_data() } else { Ok(()) }
