@@ -7,6 +7,7 @@ mod runner;
 #[allow(dead_code)]
 #[path = "../it/support.rs"]
 mod support;
+mod undo;
 
 use support::Test;
 
