@@ -102,7 +102,7 @@ impl Test {
         if cfg!(windows) {
             // No program starts without the system's own variables, nor under Wine without its.
             let is_needed =
-                |name: &str| ["SYSTEMROOT", "WINE", "TEMP"].iter().any(|start| name.to_uppercase().starts_with(start));
+                |name: &str| ["SYSTEMROOT", "WINE", "TEMP", "LC_"].iter().any(|start| name.to_uppercase().starts_with(start));
             command.envs(env::vars().filter(|(name, _)| is_needed(name))).env("USERPROFILE", &self.home);
             command.env("LOCALAPPDATA", self.home.join(".local").join("state"));
         }

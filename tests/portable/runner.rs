@@ -70,7 +70,7 @@ fn an_event_that_never_arrives_is_refused_before_the_clients_deadline() {
 
 #[test]
 fn a_stack_overflow_still_gives_a_reply() {
-    let nesting = "//! timeout: 60\nlet a = []; for i in 0..100_000 { a = [take(a)]; } a.to_string();";
+    let nesting = "//! timeout: 30\nlet a = []; for i in 0..100_000 { a = [take(a)]; } a.to_string();";
     Test::new().hook(nesting).bash("ls").asked("it overflowed the stack");
 }
 

@@ -1,11 +1,12 @@
-//! What stands in for signals: an exception handler, a console handler and a thread that watches the clock.
+//! What stands in for signals: an exception handler, a console handler and a thread that watches.
 
 use crate::sys::emergency::Emergency;
 use std::fs::File;
 use std::io::Write;
 use std::mem::ManuallyDrop;
 use std::os::windows::io::FromRawHandle;
-use std::sync::{Condvar, Mutex, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 use windows_sys::Win32::Foundation::{
     EXCEPTION_ACCESS_VIOLATION, EXCEPTION_ILLEGAL_INSTRUCTION, EXCEPTION_STACK_OVERFLOW, HANDLE_FLAG_INHERIT,
@@ -18,10 +19,12 @@ use windows_sys::Win32::System::Console::{
 use windows_sys::Win32::System::Diagnostics::Debug::{
     AddVectoredExceptionHandler, EXCEPTION_CONTINUE_SEARCH, EXCEPTION_POINTERS,
 };
-use windows_sys::Win32::System::Threading::{GetCurrentProcess, SetThreadStackGuarantee, TerminateProcess};
+use windows_sys::Win32::System::Threading::{
+    GetCurrentProcess, INFINITE, SetThreadStackGuarantee, Sleep, TerminateProcess,
+};
 
 static DEADLINE: Mutex<Option<Instant>> = Mutex::new(None);
-static DEADLINE_MOVED: Condvar = Condvar::new();
+static HAS_OVERFLOWED: AtomicBool = AtomicBool::new(false);
 
 /// Turns crashes, the deadline and requests to stop into emergencies.
 pub fn listen() {
@@ -38,27 +41,33 @@ pub fn listen() {
             SetHandleInformation(GetStdHandle(stream), HANDLE_FLAG_INHERIT, 0);
         }
     }
-    with_room_for_handler(|| std::thread::spawn(watch_the_clock));
+    with_room_for_handler(|| std::thread::spawn(watch));
 }
 
 unsafe extern "system" fn on_exception(exception: *mut EXCEPTION_POINTERS) -> i32 {
     // SAFETY: the system passes a valid record.
     match unsafe { (*(*exception).ExceptionRecord).ExceptionCode } {
-        EXCEPTION_STACK_OVERFLOW => Emergency::StackOverflow.raise(),
+        // Too little stack is left to reply from here.
+        EXCEPTION_STACK_OVERFLOW => {
+            HAS_OVERFLOWED.store(true, SeqCst);
+            // SAFETY: it only waits, until the other thread ends the process.
+            unsafe { Sleep(INFINITE) };
+        }
         EXCEPTION_ACCESS_VIOLATION | EXCEPTION_ILLEGAL_INSTRUCTION => Emergency::Abort.raise(),
         _ => {}
     }
     EXCEPTION_CONTINUE_SEARCH
 }
 
-fn watch_the_clock() -> Option<()> {
-    let mut deadline = DEADLINE.lock().ok()?;
-    while deadline.is_none_or(|deadline| Instant::now() < deadline) {
-        let left = deadline.map_or(Duration::from_secs(60), |at| at.saturating_duration_since(Instant::now()));
-        deadline = DEADLINE_MOVED.wait_timeout(deadline, left).ok()?.0;
+fn watch() {
+    loop {
+        std::thread::sleep(Duration::from_millis(20));
+        if HAS_OVERFLOWED.load(SeqCst) {
+            Emergency::StackOverflow.raise();
+        } else if DEADLINE.lock().is_ok_and(|deadline| deadline.is_some_and(|at| Instant::now() >= at)) {
+            Emergency::Deadline.raise();
+        }
     }
-    Emergency::Deadline.raise();
-    Some(())
 }
 
 /// Keeps the end of this thread's stack for the exception handler.
@@ -71,7 +80,6 @@ pub fn with_room_for_handler<T>(work: impl FnOnce() -> T) -> T {
 pub fn set_deadline(patience: Duration) {
     if let Ok(mut deadline) = DEADLINE.lock() {
         *deadline = Some(Instant::now() + patience);
-        DEADLINE_MOVED.notify_one();
     }
 }
 

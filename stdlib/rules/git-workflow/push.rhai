@@ -26,6 +26,12 @@ fn check(cmd) {
     if cmd.has_flag("--dry-run|--help|-h") { return; }
     if cmd.matches("git|jj subtree|git push") { report("push", cmd); }
     if !cmd.matches("git push|send-pack") { return; }
+    // What the line itself forces or deletes comes first, so that it is denied even if git cannot be asked.
+    for written in cmd.operands.extract(2) {
+        if !cmd.has_flag("--force|--delete") && !written.starts_with("+") && !written.starts_with(":") { continue; }
+        let rule = rule_for(cmd, written);
+        if rule.ends_with("-protected") { report(rule, cmd); }
+    }
     for refspec in refspecs(cmd) { report(rule_for(cmd, refspec), cmd); }
 }
 
