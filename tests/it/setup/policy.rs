@@ -101,3 +101,15 @@ fn list_and_doctor_say_what_comes_from_the_policy() {
             .mentions("git-workflow: push = deny, from /etc/claude-code/rhook/rhook.toml");
     }
 }
+
+#[test]
+#[ignore = "needs a private mount namespace"]
+fn no_exception_lifts_an_enforced_rule() {
+    let test = with_company_rule().file(POLICY, "[git-workflow]\nrules = { push = \"ask\" }");
+    for call in ["ftp example.com", "git push origin feature", "shutdown now"] {
+        test.managed(&["allow", call]);
+    }
+    assert_eq!(verdict(&test, "ftp example.com"), "deny");
+    assert_eq!(verdict(&test, "git push origin feature"), "ask");
+    assert_eq!(verdict(&test, "shutdown now"), "none");
+}
