@@ -201,9 +201,8 @@ impl Corrector {
         } else {
             Expects::Expression
         };
-        if self.level.is_in_command() {
-            token.kind = T::Generic;
-        } else if before == T::Dot && matches!(token.kind, T::StringSq | T::StringDq) && !token.value.contains("$(") {
+        let names_member = before == T::Dot && matches!(token.kind, T::StringSq | T::StringDq);
+        if self.level.is_in_command() || names_member && !token.value.contains("$(") {
             token.kind = T::Generic;
         }
     }
