@@ -31,7 +31,7 @@ pub mod natives {
     /// assert_eq(redact("use " + token), "use [redacted github-token]");
     /// ```
     pub fn redact(text: &str) -> String {
-        secrets::redact(host::current().site().keeper(), text).into_owned()
+        host::current().call.redact(text).into_owned()
     }
 
     /// 16 hex digits that stand for `text`. They depend on a key in the user's state, so they differ

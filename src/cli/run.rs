@@ -11,7 +11,7 @@ use crate::env::world::World;
 use crate::host::Site;
 use crate::model::Event;
 use crate::model::outcome::Outcome;
-use crate::runtime::{RUNNER, Runner, Selection, fail_closed, log};
+use crate::runtime::{RUNNER, Runner, Selection, fail_closed, log, stand_in};
 use crate::sys::failsafe::{self, Reply};
 use anyhow::anyhow;
 use std::ffi::OsString;
@@ -106,11 +106,13 @@ pub fn main(args: Result<Args, clap::Error>, usage: Option<Reply>) -> ! {
         let (agent, event) = roster::receive(stated, (payload, bytes));
         let event = event.unwrap_or_else(|unreadable| failsafe::finish(&unreadable.reply(agent)));
         let event = event.unwrap_or_else(|| failsafe::finish(&agent.silence()));
-        failsafe::prepare(fault_reply(agent, &event, failsafe::CAUSE), PATIENCE);
+        // Until the hooks are known, masking is taken to be on, as it is by default.
+        let may_mask = args.as_ref().map_or(true, |args| args.scripts.is_empty());
+        failsafe::prepare(fault_reply(agent, &event, failsafe::CAUSE, may_mask), PATIENCE);
         let args = args.map_err(usage_error).inspect(|args| settle_environment(agent, &args.env));
         match args.and_then(|args| Ok((args, agent.world(&event)?))) {
             Ok((args, world)) => answer(&args, agent, world, event),
-            Err(error) => failsafe::finish(&fault_reply(agent, &event, &format!("{error:#}"))),
+            Err(error) => failsafe::finish(&fault_reply(agent, &event, &format!("{error:#}"), may_mask)),
         }
     }));
     failsafe::give_up("it crashed")
@@ -165,7 +167,8 @@ fn usage_error(error: clap::Error) -> anyhow::Error {
     anyhow!("the settings call rhook wrongly: {cause}; they should call `rhook run [SCRIPT...]`")
 }
 
-fn fault_reply(agent: &dyn Wire, event: &Event, cause: &str) -> Reply {
-    let outcome = Outcome::default().cut_short(RUNNER, cause, fail_closed(event.kind), agent.may_drop_ask(event));
+fn fault_reply(agent: &dyn Wire, event: &Event, cause: &str, may_mask: bool) -> Reply {
+    let outcome = Outcome { stand_in: may_mask.then(|| stand_in(agent, event)).flatten(), ..Outcome::default() };
+    let outcome = outcome.cut_short(RUNNER, cause, fail_closed(event.kind), agent.may_drop_ask(event));
     agent.reply(event, &outcome)
 }

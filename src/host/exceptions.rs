@@ -6,7 +6,6 @@ use crate::base::{paths, text};
 use crate::catalog::{Script, Tier};
 use crate::env::exceptions::Exception;
 use crate::model::outcome::{Decision, Verdict};
-use crate::secrets;
 use crate::shell::Command;
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -116,7 +115,7 @@ impl Call {
         let is_fit = |pattern: &String| {
             pattern.len() <= MAX_PATTERN_BYTES
                 && !pattern.contains(|c: char| c.is_control() || crate::shell::PLACEHOLDER.contains(c))
-                && secrets::redact(self.site.keeper(), pattern) == **pattern
+                && self.redact(pattern) == **pattern
         };
         candidates.into_iter().flatten().find(is_fit).unwrap_or_else(|| self.digest())
     }

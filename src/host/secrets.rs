@@ -4,8 +4,9 @@ use super::{Call, Site, Target};
 use crate::base::paths;
 use crate::catalog::Script;
 use crate::model::Replacement;
-use crate::secrets::{self, Care, FileKind, Keeper, Masker, Scanner, looks, mask};
-use crate::shell::Action;
+use crate::secrets::{self, Care, FileKind, Keeper, List, Masker, Scanner, looks, mask};
+use crate::shell::{Action, Command};
+use std::borrow::Cow;
 use std::cell::{LazyCell, OnceCell};
 use std::rc::Rc;
 
@@ -16,6 +17,13 @@ const SUBJECT_BYTES: usize = 4096;
 struct Prepared {
     scanner: OnceCell<Rc<Scanner>>,
     masker: OnceCell<Rc<Masker>>,
+    unlabelled: OnceCell<()>,
+}
+
+impl Script {
+    pub fn masks_output(&self) -> bool {
+        self.header.interest.has_word("secrets", "output") && !self.header.is_async
+    }
 }
 
 impl Site {
@@ -55,6 +63,34 @@ impl Call {
         masker
     }
 
+    /// `text` fit to be stored or quoted: without anything that may be a secret, or that this call uses as one.
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if let Some(analysis) = self.analysis_if_done() {
+            self.shared::<Prepared>().unlabelled.get_or_init(|| self.withhold_unlabelled(&analysis.commands));
+        }
+        secrets::redact(self.site.keeper(), text)
+    }
+
+    /// What is written to a secret file, or handed to a program as a password, needs no name or format to be one.
+    fn withhold_unlabelled(&self, commands: &[Rc<Command>]) {
+    let lists = &self.scanner().lists;
+    let mut texts = Vec::new();
+    for command in commands {
+        let written = command.targets.iter().filter(|target| target.action == Action::Write);
+        let written = written.filter_map(|target| Some((target.content.as_ref()?, lists.kind_of(&target.path))));
+        texts.extend(written.filter(|(_, kind)| *kind != FileKind::Ordinary));
+        let input = command.input.as_ref().filter(|_| lists.has_command(List::TakesPassword, command));
+        texts.extend(input.map(|input| (input, FileKind::Key)));
+    }
+    let values = texts.into_iter().flat_map(|(word, kind)| {
+        word.text.lines().map(move |line| match line.split_once(['=', ':']) {
+            Some((_, value)) if kind == FileKind::Settings => value.trim_matches([' ', '"', '\'', ',']),
+            _ => line.trim(),
+        })
+    });
+    self.site.withheld.add(values.filter(|value| value.len() >= 4));
+}
+
     pub fn output_has_secret(&self) -> bool {
         let mut has_secret =
             |key: &str, text: &str| text.len() >= 4 && !self.masker().find(key, text, Care::Output).is_empty();
@@ -69,7 +105,7 @@ impl Call {
 
     /// When this call's output is masked. That takes an agent that allows it, and a hook that does it.
     pub fn masking(&self) -> Replacement {
-        let is_on = self.site.runs_a_hook(|hook| hook.header.interest.has_word("secrets", "output"));
+        let is_on = self.site.runs_a_hook(Script::masks_output);
         if is_on { self.agent().replaces_output(&self.event) } else { Replacement::Never }
     }
 

@@ -3,7 +3,6 @@
 use super::Call;
 use crate::base::text;
 use crate::model::{FileDeed, ToolCall};
-use crate::secrets;
 use crate::shell::{Access, Action, Command, Effect};
 use crate::sys::files;
 use crate::undo::{self, Cause, Change, Means, OpenCall, Stake, UndoStore, Watch};
@@ -123,10 +122,12 @@ impl Call {
         let (world, event) = (&self.site.world, &self.event);
         let of_tool = || format!("{} {}", event.tool_name(), event.file_path().unwrap_or_default()).trim().to_owned();
         let call = event.shell_command().map_or_else(of_tool, plain_start);
+        // Plain words can hold a password too, but it takes three to say so.
+        let call = if call.split(' ').count() > 2 { self.redact(&call).into_owned() } else { call };
         let whole_call =
             event.shell_command().filter(|command| *command != call).map(|command| -> Box<dyn Fn() -> String> {
                 let start = text::clip(command, 2 * MAX_LABEL);
-                Box::new(move || text::clip(&secrets::redact(self.site.keeper(), &start), MAX_LABEL).into_owned())
+                Box::new(move || text::clip(&self.redact(&start), MAX_LABEL).into_owned())
             });
         let project = files::real_path(world.project_dir()).to_string();
         Watch {

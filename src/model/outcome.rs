@@ -103,6 +103,8 @@ pub struct Outcome {
     pub decisions: Vec<Decision>,
     pub outputs: Vec<Output>,
     pub failures: Vec<Failure>,
+    /// While the tool's output is still to be masked, what takes its place if anything fails.
+    pub stand_in: Option<Value>,
 }
 
 impl Outcome {
@@ -146,6 +148,7 @@ impl Outcome {
     /// Records that `hook` could not do its job. Without a verdict, the user is told instead.
     pub fn fail(&mut self, hook: &str, error: Diagnostic, verdict: Option<Verdict>) {
         let consequence = match verdict {
+            _ if self.stand_in.is_some() => "could not check this output for secrets, so it is withheld",
             Some(Verdict::Ask) => "could not check this call, so you are being asked",
             Some(_) => "could not check this call, so it is refused",
             None => "did not finish; nothing was blocked for that",
@@ -155,6 +158,11 @@ impl Outcome {
         match verdict {
             Some(verdict) => self.decide(Decision { place, ..Decision::new(verdict, hook, reason) }),
             None => self.emit(Channel::Notice, hook, reason.into()),
+        }
+        if let Some(stand_in) = self.stand_in.clone() {
+            self.emit(Channel::ToolOutput, hook, stand_in);
+            let advice = "The call did run, so do not repeat one that changes anything. Ask for less output, or tell the user.";
+            self.emit(Channel::Context, hook, format!("rhook {consequence}: {}. {advice}", error.message).into());
         }
         let failure = Failure { hook: hook.to_owned(), error };
         if !self.failures.contains(&failure) {

@@ -5,7 +5,9 @@ use super::programs::Response;
 use crate::base::diagnostic::Diagnostic;
 use crate::catalog::{Mistake, OnError, Script};
 use crate::host::{Call, Offence};
-use crate::model::Kind;
+use crate::model::{Agent, Event, Kind, Replacement};
+use crate::secrets::mask;
+use serde_json::Value;
 use crate::model::outcome::{Channel, Outcome, Verdict};
 use crate::shell::{MAX_COMMAND_BYTES, Problem};
 use crate::sys::failsafe;
@@ -21,6 +23,12 @@ pub(super) const GRACE: Duration = Duration::from_millis(500);
 /// What a fault with no hook of its own leads to.
 pub fn fail_closed(kind: &Kind) -> Option<Verdict> {
     kind.gates_tool().then_some(Verdict::Ask)
+}
+
+/// What the model gets in the place of an output that could not be masked, if there is one that can be replaced.
+pub fn stand_in(agent: &dyn Agent, event: &Event) -> Option<Value> {
+    let is_replaceable = !event.tool_response().is_null() && agent.replaces_output(event) != Replacement::Never;
+    is_replaceable.then(|| mask::emptied(event.tool_name(), event.tool_response()))
 }
 
 pub(super) fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
@@ -42,7 +50,7 @@ pub(super) fn on_failure(hook: &Script, kind: &Kind) -> Option<Verdict> {
 
 pub(super) fn prepare_for_emergency(
     call: &Call,
-    outcome: Outcome,
+    mut outcome: Outcome,
     hook: &str,
     verdict: Option<Verdict>,
     patience: Duration,
@@ -51,6 +59,10 @@ pub(super) fn prepare_for_emergency(
     let (agent, event) = (call.agent(), &call.event);
     // Another piece of the call may have been denied already, or may never be judged.
     let verdict = if event.is_piece && event.kind.gates_tool() { Some(Verdict::Deny) } else { verdict };
+    // Nor does this reply have the masks that another piece put in the output.
+    if event.is_piece && !event.tool_response().is_null() && call.masking() != Replacement::Never {
+        outcome.stand_in = stand_in(agent, event);
+    }
     let outcome = outcome.cut_short(hook, failsafe::CAUSE, verdict, agent.may_drop_ask(event));
     let left = agent.time_limit().map(|limit| limit.saturating_sub(STARTED.elapsed()).max(GRACE));
     failsafe::prepare(agent.reply(event, &outcome), left.map_or(patience, |left| left.min(patience)));
@@ -109,7 +121,13 @@ pub(super) fn settled(call: &Call, Response { hook, mut said, crash, .. }: Respo
     }
     let too_late = hook.header.is_async.then(|| background::restrict(&mut said)).flatten();
     let mistakes = to_be_stopped_for(call, call.site.catalog.setting_problems(&hook), &mut said);
-    for error in mistakes.into_iter().chain(crash).chain(too_late) {
+    for mut error in mistakes.into_iter().chain(crash).chain(too_late) {
+        // A hook with a broken header runs on clean output too.
+        if hook.masks_output() && (hook.problem.is_none() || call.output_has_secret()) {
+            said.stand_in = stand_in(call.agent(), &call.event);
+            // The model is told the cause, which may quote the output.
+            error.message = call.redact(&error.message).into_owned();
+        }
         said.keep_only_cautions();
         said.fail(hook.label(), error, on_failure(&hook, call.event.kind));
     }

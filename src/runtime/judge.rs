@@ -1,7 +1,7 @@
 //! Chooses the hooks for an event, runs them in order, and merges what they say.
 
 use super::failure::{
-    GRACE, RUNNER, fail_closed, on_failure, prepare_for_emergency, report_shell_problems, report_site_problems, settled,
+    GRACE, RUNNER, fail_closed, on_failure, prepare_for_emergency, report_shell_problems, report_site_problems, settled, stand_in,
 };
 use super::programs::{self, Response};
 use super::{Interpreter, Startup, background};
@@ -163,13 +163,18 @@ impl Runner {
         };
         let mut call = call.clone();
         let (mut rewrite, mut relies_on_analysis, mut is_syntax_handled) = (None, false, false);
-        if self.purpose == Purpose::Reply && call.event.shell_command().is_some() {
+        let is_named = matches!(selection, Selection::Named(_));
+        let masks = |hook: &Rc<Script>| hook.masks_output() && switched_off(&call, hook, is_named).is_none();
+        let last_masker = if call.event.tool_response().is_null() { None } else { hooks.iter().rposition(masks) };
+        outcome.stand_in = last_masker.and_then(|_| stand_in(call.agent(), &call.event));
+        if self.purpose == Purpose::Reply && (call.event.shell_command().is_some() || last_masker.is_some()) {
             prepare_for_emergency(&call, outcome.clone(), RUNNER, fail_closed(call.event.kind), SELECTION_TIME);
         }
         let is_judge = |hook: &&Rc<Script>| !rewriters.last().is_some_and(|last| Rc::ptr_eq(last, hook));
         let is_put_off = |hook: &Script| hook.header.is_async && self.purpose == Purpose::Reply;
         let mut have_programs_run = false;
         for (index, hook) in hooks.iter().enumerate().filter(|(_, hook)| is_judge(hook)) {
+            outcome.stand_in.take_if(|_| Some(index) > last_masker);
             let is_moot = hook.header.when.is_some() && outcome.verdict() == Some(Verdict::Deny);
             let skipped = is_moot.then_some(Skip::AlreadyDenied).or_else(|| skip(&call, hook, selection));
             if skipped.is_some() || is_put_off(hook) {
@@ -206,6 +211,7 @@ impl Runner {
                 outcome.merge(said);
             }
         }
+        outcome.stand_in = None;
         report_shell_problems(&call, relies_on_analysis && !is_syntax_handled, outcome);
         rewrite.filter(|_| outcome.verdict() != Some(Verdict::Deny))
     }
@@ -264,6 +270,10 @@ fn start_and_hear_async_hooks(call: &Call, Judgement { outcome, steps, .. }: &mu
     }
 }
 
+fn switched_off(call: &Call, hook: &Script, is_named: bool) -> Option<Skip> {
+    call.site.catalog.switched_off(hook, is_named).or_else(|| call.site.gates.skip_hook(hook))
+}
+
 fn skip(call: &Call, hook: &Script, selection: Selection) -> Option<Skip> {
     let (header, is_named) = (&hook.header, matches!(selection, Selection::Named(_)));
     let is_wanted = header.is_for_any_event
@@ -273,7 +283,7 @@ fn skip(call: &Call, hook: &Script, selection: Selection) -> Option<Skip> {
     if !is_wanted {
         return Some(if header.on.is_empty() { Skip::NoEvents } else { Skip::OtherEvent });
     }
-    let gated = call.site.catalog.switched_off(hook, is_named).or_else(|| call.site.gates.skip_hook(hook));
+    let gated = switched_off(call, hook, is_named);
     let gated = gated.or_else(|| (header.needs_stakes() && !call.has_work_at_stake()).then_some(Skip::NothingAtStake));
     gated.or_else(|| (!call.concerns(hook)).then_some(Skip::OtherPrograms))
 }

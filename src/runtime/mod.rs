@@ -17,7 +17,7 @@ mod stops;
 
 pub use engine::{Interpreter, Startup};
 pub use explain::{explain, explain_parse_error};
-pub use failure::{RUNNER, fail_closed};
+pub use failure::{RUNNER, fail_closed, stand_in};
 pub use imports::locate;
 pub use judge::{Judgement, Runner, Selection, Step};
 pub use result::check as check_result;

@@ -23,7 +23,8 @@ pub fn is_random(value: &str) -> bool {
     let in_words: usize = sample.chunk_by(same_word).filter(|run| is_word(run)).map(<[u8]>::len).sum();
     let total = count(u8::is_ascii_alphanumeric);
     let is_hex = total >= 16 && count(u8::is_ascii_hexdigit) == total && count(u8::is_ascii_digit) > 0;
-    sample.is_ascii() && total >= 6 && count(u8::is_ascii_alphabetic) > 0 && (is_hex || 2 * in_words < total)
+    let is_varied = sample.iter().any(|byte| *byte != sample[0]);
+    sample.is_ascii() && is_varied && total >= 6 && count(u8::is_ascii_alphabetic) > 0 && (is_hex || 2 * in_words < total)
 }
 
 /// A longer word may have an odd pair of letters, as where two are joined.

@@ -6,7 +6,7 @@
 use super::known::KnownValues;
 use super::named::{Care, Style};
 use super::scanner::{Scanner, Secret, merged};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -137,7 +137,24 @@ pub fn any_text(key: &str, value: &Value, test: &mut impl FnMut(&str, &str) -> b
     }
 }
 
-/// `value` with the same texts changed.
+/// The response of `tool` with none of its content. An agent shows the original in place of one that lacks the tool's
+/// shape, so the fields stay, and the words that tell one shape from another.
+pub fn emptied(tool: &str, response: &Value) -> Value {
+    const NOTE: &str = "[withheld by rhook]";
+    fn empty(key: &str, value: &Value) -> Value {
+        let is_shape = ["type", "Type", "status", "mode", "tier", "speed", "Path"].iter().any(|end| key.ends_with(end));
+        match value {
+            Value::String(text) if text.is_empty() || is_shape || key == "base64" || is_encoded(key, text) => value.clone(),
+            Value::String(_) => NOTE.into(),
+            Value::Array(_) => json!([]),
+            Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), empty(key, field))).collect(),
+            other => other.clone(),
+        }
+    }
+    if tool.starts_with("mcp__") { json!([{"type": "text", "text": NOTE}]) } else { empty("", response) }
+}
+
+/// `value` with the texts that `any_text` tests changed.
 pub fn with_texts(key: &str, value: &Value, change: &mut impl FnMut(&str, &str) -> String) -> Value {
     match value {
         Value::String(text) if !is_encoded(key, text) => change(key, text).into(),

@@ -117,12 +117,17 @@ impl Lists {
             if text.as_bytes()[at] == b'>' && !text[at..].split('<').nth(1).is_some_and(|next| next.starts_with('/')) {
                 continue;
             }
-            let in_list = text[..own_name.start].ends_with(['?', '&', ';', '(']);
+            let before = &text[..own_name.start];
+            // A badge's token is there to be published.
+            if before.ends_with(".svg?") {
+                continue;
+            }
+            let in_list = before.ends_with(['?', '&', ';', '(']) || before.ends_with(['"', '\'']) && !is_capitals(name);
             let is_tight_equals = is_tight && text.as_bytes()[at] == b'=';
             let is_whole = !in_list && (care == Care::Settings || is_tight_equals);
             let Some((mut range, is_quoted)) = value_after(text, at, is_whole, JUDGED_BYTES) else { continue };
             let (value, after) = (&text[range.clone()], &text[range.end..]);
-            if care == Care::Output && (!is_tight_equals || after.starts_with(',')) && is_code(name, value, after) {
+            if care == Care::Output && (!is_tight_equals || after.starts_with(',')) && is_code(name, value, is_quoted, after) {
                 continue;
             }
             // In code, a constant in capitals is given other constants, or is followed by a comma.
@@ -146,14 +151,22 @@ impl Lists {
 }
 
 /// Whether `value` is a type, as in `NAME: Type = 1`, a label, as in `RESET_PASSWORD: "resetPassword"`, another
-/// variable, as in `password: oldPassword2,`, or a test that has passed.
-fn is_code(name: &str, value: &str, after: &str) -> bool {
+/// variable, as in `password: oldPassword2,`, a test that has passed, or a word of a sentence.
+fn is_code(name: &str, value: &str, is_quoted: bool, after: &str) -> bool {
+    let is_word = !is_quoted && value.len() < 16 && value.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let goes_on = after.strip_prefix(' ').is_some_and(|next| next.starts_with(|c: char| c.is_lowercase() || c == '|'));
+    if is_word && (goes_on || after.starts_with([',', ';', ')'])) {
+        return true;
+    }
+    // The digit of a version, as in `V1Secret`, makes no password of a name.
+    let unversioned = value.trim_start_matches('.').strip_prefix(['v', 'V']);
+    let value = unversioned.map_or(value, |rest| rest.trim_start_matches(char::is_numeric));
     let is_operand = after.starts_with([',', ';']);
     let is_wording = |byte: u8| {
         byte.is_ascii_alphabetic() || b"_-./ ".contains(&byte) || is_operand && b"0123456789$".contains(&byte)
     };
-    let last_word =
-        name.trim_end_matches(char::is_numeric).rsplit(['_', '-', '.']).next().unwrap_or(name).to_ascii_lowercase();
+    let stem = name.trim_end_matches(char::is_numeric);
+    let last_word = stem.rsplit(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(name).to_ascii_lowercase();
     let repeats_name = value.bytes().all(is_wording) && value.to_ascii_lowercase().contains(&last_word);
     after.starts_with(" = ") || repeats_name || name == "PASS" && !is_random(value)
 }

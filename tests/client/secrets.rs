@@ -139,6 +139,27 @@ fn no_route_gets_a_secret_to_the_model() {
 
 #[test]
 #[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
+fn output_is_withheld_when_the_process_dies_before_masking_it() {
+    let (test, secrets) = scene();
+    let crash = "//! on: PostToolUse\n//! order: -20\nlet a = []; a.pad(1_000_000_000_000, 0);";
+    test.write("~/.claude/hooks/crash.rhai", crash);
+    test.install(&[]);
+    let steps = vec![
+        bash("cat .env"),
+        bash("cat .env; seq 20000"),
+        Step::Call("Read", json!({"file_path": test.path(".env")})),
+        Step::Call("Grep", json!({"pattern": "TOKEN", "glob": ".env*", "output_mode": "content"})),
+    ];
+    let results = results(&test, steps);
+    assert_eq!(results.len(), 4);
+    for result in results {
+        assert_has(&result, "so it is withheld: it ran out of memory");
+        assert!(secrets.iter().all(|secret| !result.contains(secret)), "{result}");
+    }
+}
+
+#[test]
+#[ignore = "needs Claude Code in RHOOK_TEST_CLIENT"]
 fn harmless_look_ups_return_what_was_asked() {
     let (test, _) = scene();
     test.install(&[]);

@@ -11,6 +11,7 @@ mod pushes;
 mod queries;
 mod robustness;
 mod sizes;
+mod withholding;
 
 use crate::support::{Output, Test};
 

@@ -1,14 +1,12 @@
 //! One line of the log, and what is kept out of it.
 
 use super::finding::{LOGGED_INPUTS, Remark};
-use super::unlabelled;
 use crate::base::text;
 use crate::catalog::Script;
 use crate::env::exceptions::Exception;
-use crate::host::{Call, Site};
+use crate::host::Call;
 use crate::model::{Event, Kind, sample};
 use crate::runtime::Judgement;
-use crate::secrets;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -50,18 +48,17 @@ pub struct Entry {
 impl Entry {
     pub(super) fn new(judgement: &Judgement) -> Self {
         let (call, event) = (&judgement.call, &judgement.call.event);
-        unlabelled::withhold(call);
         let mut findings = Remark::all(judgement);
         findings.truncate(MAX_FINDINGS);
         for finding in &mut findings {
             let hook = judgement.steps.iter().map(|step| &step.hook).find(|hook| hook.label() == finding.hook);
             finding.reason = match hook {
                 Some(hook) if may_quote_a_prompt(call, hook, &finding.reason) => WITHHELD.to_owned(),
-                _ => redacted(&call.site, &finding.reason, MAX_TEXT_CHARS),
+                _ => redacted(call, &finding.reason, MAX_TEXT_CHARS),
             };
         }
         let input = LOGGED_INPUTS.iter().filter_map(|key| {
-            Some(((*key).to_owned(), redacted(&call.site, event.tool_input()[*key].as_str()?, MAX_INPUT_CHARS).into()))
+            Some(((*key).to_owned(), redacted(call, event.tool_input()[*key].as_str()?, MAX_INPUT_CHARS).into()))
         });
         let clipped = |field: &str| text::clip(field, MAX_TEXT_CHARS).into_owned();
         let is_stop = event.kind.gates_tool() && findings.iter().any(Remark::is_stop);
@@ -113,6 +110,6 @@ fn may_quote_a_prompt(Call { site, event, .. }: &Call, hook: &Script, reason: &s
 }
 
 /// The start of `text`, without secrets.
-pub fn redacted(site: &Site, text: &str, max_chars: usize) -> String {
-    text::clip(&secrets::redact(site.keeper(), &text::clip(text, max_chars + LOOK_AHEAD_CHARS)), max_chars).into_owned()
+pub fn redacted(call: &Call, text: &str, max_chars: usize) -> String {
+    text::clip(&call.redact(&text::clip(text, max_chars + LOOK_AHEAD_CHARS)), max_chars).into_owned()
 }

@@ -2,7 +2,6 @@
 
 mod entry;
 mod finding;
-mod unlabelled;
 
 pub use entry::{Entry, redacted};
 pub use finding::{Remark, subject};

@@ -84,7 +84,7 @@ impl Tally {
             group.count += 1;
             if group.examples.len() < self.max_examples {
                 let event = &call.event;
-                let redacted = |text: &str| log::redacted(&call.site, text, EXAMPLE_CHARS);
+                let redacted = |text: &str| log::redacted(call, text, EXAMPLE_CHARS);
                 group.offer(Example {
                     order,
                     tool: event.tool_name().to_owned(),
