@@ -1,8 +1,9 @@
 //! id: pre:push:secret-scan
 //! tier: always_on
-//! on: PreToolUse(Bash)
+//! on: PreToolUse(Bash|WebFetch|WebSearch|mcp__.*)
 //! on: PreSkillShellCommand
 //! programs: git:commit git:push git:subtree gh:discussion gh:issue gh:pr gh:release gh:gist gh:repo gh:api
+//! secrets: input
 //! timeout: 10
 //! order: -1
 //! inside: scripts
@@ -14,16 +15,25 @@
 //! example: none  gh pr create --body 'Use postgres://app:$DB_PASSWORD@db/app'
 //! example: ask   cd "$APP" && git push
 //!
-//! Keeps keys, tokens, passwords and secret files out of commits, pushes and what `gh` posts.
+//! Keeps keys, tokens, passwords and secret files out of commits, pushes, what `gh` posts, and web and MCP calls.
 //! It runs first, so that other hooks' reasons hide the values that it finds.
 
 let found = [];
+if tool_name().starts_with("mcp__") || tool_name().starts_with("Web") {
+    import "secrets/posts" as posts;
+    found = posts::in_input();
+}
+let may_expand = |cmd| cmd.output == "file" || !is_known(cmd.input ?? "") || !cmd.variables.is_empty();
 for content in outgoing(setting("public_remotes")) {
     for gap in content.gaps { report("unscanned", gap); }
     // A broken pattern, which any project can add, must not turn a denial into a question.
     try { found += content.find_secrets(setting("extra_patterns")); } catch (error) {
         report("unscanned", error);
         found += content.find_secrets([]);
+    }
+    if commands().some(may_expand) {
+        import "secrets/posts" as posts;
+        found += posts::in_variables(content);
     }
     let files = content.find_secret_files();
     if profile() == "strict" { files += content.find_paths([".env", ".env.*"]).filter(|file| is_new_env_file(file)); }

@@ -154,6 +154,34 @@ pub mod natives {
         host::current().call.is_secret_variable(name)
     }
 
+    /// The variables that shell text expands and that hold a secret. One that is not set counts by its name.
+    ///
+    /// ```rhai
+    /// assert_eq(secret_variables("echo $API_TOKEN $ISSUE_KEY '$DB_PASSWORD'"), ["API_TOKEN"]);
+    /// ```
+    #[rhai_fn(volatile)]
+    pub fn secret_variables(text: &str) -> Array {
+        array(host::current().call.secret_variables(text))
+    }
+
+    /// The secrets in the tool's input, each as `#{ field, rule, fingerprint }`: values in a known format, and keys from
+    /// the environment or the settings files.
+    ///
+    /// ```rhai
+    /// // on: :read notes.md
+    /// assert_eq(input_secrets(), []);
+    /// ```
+    #[rhai_fn(volatile)]
+    pub fn input_secrets() -> Array {
+        let run = host::current();
+        let described = |[field, rule, value]: [String; 3]| {
+            let fingerprint = secrets::fingerprint(run.site().keeper(), &value);
+            let fields = [("field", field), ("rule", rule), ("fingerprint", fingerprint)];
+            Map::from(fields.map(|(key, text)| (key.into(), text.into()))).into()
+        };
+        run.call.input_secrets().into_iter().map(described).collect()
+    }
+
     /// What a target's name says of it: `settings`, `key` or `ordinary`. The names are in `secret-lists.txt`.
     ///
     /// ```rhai
@@ -166,7 +194,8 @@ pub mod natives {
     }
 
     /// Where a command, or a target, takes secrets from, each as `#{ kind, name, target, text, values }`. `kind` is that
-    /// of a file, or `environment`, `variable`, `credential`, `code` (a one-liner that reads the environment) or `trace`.
+    /// of a file, or `environment`, `variable`, `credential`, `code` (a one-liner that reads the environment), `trace`
+    /// or `tracked` (what git prints, in a line that may fail).
     /// `text` is `()` where it cannot be known beforehand; otherwise `values` are the secrets in it.
     ///
     /// ```rhai

@@ -3,7 +3,7 @@ use super::values::{array, or_unit, texts};
 use super::{Fallible, script_error};
 use crate::base::{paths, pattern};
 use crate::outgoing::{self, Hit, Kind, Means, Searched};
-use crate::secrets::{self, FileKind, Finding, NameKind, Terms, looks};
+use crate::secrets::{self, FileKind, Finding, Terms};
 use crate::sys::files;
 use crate::{host, shell};
 use rhai::plugin::*;
@@ -143,16 +143,10 @@ pub mod natives {
             for (regex, number) in regexes.iter().zip(1..) {
                 found.extend(values_of(regex, text).map(|range| (range, format!("extra-pattern-{number}"))));
             }
-            let is_telling = |secret: &secrets::Secret| {
-                let value = &text[secret.range.clone()];
-                scanner.lists.name_kind(&secret.name) >= NameKind::Secret
-                    && value.len() >= 16
-                    && looks::is_random(value)
-            };
             let taken = BTreeSet::from_iter(found.iter().map(|(range, _)| range.start));
-            let copied = if is_secret_file { Vec::new() } else { in_use.find(&scanner, text) };
-            let copied = copied.into_iter().filter(|secret| is_telling(secret) && !taken.contains(&secret.range.start));
-            found.extend(copied.map(|secret| (secret.range, format!("the value of {}", secret.name))));
+            let copied = if is_secret_file { Vec::new() } else { in_use.copied(&scanner, text) };
+            let copied = copied.into_iter().filter(|secret| !taken.contains(&secret.range.start));
+            found.extend(copied.map(|secret| (secret.range, secret.name)));
             found.sort_by_key(|(range, _)| range.start);
             found
         };

@@ -33,6 +33,9 @@ impl Call {
             };
         }
         let is_shell = self.event.shell_command().is_some();
+        if header.interest.has_word("secrets", "input") && !is_shell && hook.problem.is_none() {
+            return !self.input_secrets().is_empty();
+        }
         let chooses_tools = header.interest.chooses_targets() || header.modules.is_some();
         let can_choose = chooses_tools && self.event.kind.is_about_a_tool() || chooses_commands(header) && is_shell;
         // An edited copy, or its settings, may add to what the modules ask for.

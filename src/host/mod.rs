@@ -5,6 +5,7 @@ mod choice;
 mod disk;
 mod exceptions;
 mod inside;
+mod previews;
 mod reports;
 mod run;
 mod secrets;

@@ -73,23 +73,23 @@ impl Call {
 
     /// What is written to a secret file, or handed to a program as a password, needs no name or format to be one.
     fn withhold_unlabelled(&self, commands: &[Rc<Command>]) {
-    let lists = &self.scanner().lists;
-    let mut texts = Vec::new();
-    for command in commands {
-        let written = command.targets.iter().filter(|target| target.action == Action::Write);
-        let written = written.filter_map(|target| Some((target.content.as_ref()?, lists.kind_of(&target.path))));
-        texts.extend(written.filter(|(_, kind)| *kind != FileKind::Ordinary));
-        let input = command.input.as_ref().filter(|_| lists.has_command(List::TakesPassword, command));
-        texts.extend(input.map(|input| (input, FileKind::Key)));
+        let lists = &self.scanner().lists;
+        let mut texts = Vec::new();
+        for command in commands {
+            let written = command.targets.iter().filter(|target| target.action == Action::Write);
+            let written = written.filter_map(|target| Some((target.content.as_ref()?, lists.kind_of(&target.path))));
+            texts.extend(written.filter(|(_, kind)| *kind != FileKind::Ordinary));
+            let input = command.input.as_ref().filter(|_| lists.has_command(List::TakesPassword, command));
+            texts.extend(input.map(|input| (input, FileKind::Key)));
+        }
+        let values = texts.into_iter().flat_map(|(word, kind)| {
+            word.text.lines().map(move |line| match line.split_once(['=', ':']) {
+                Some((_, value)) if kind == FileKind::Settings => value.trim_matches([' ', '"', '\'', ',']),
+                _ => line.trim(),
+            })
+        });
+        self.site.withheld.add(values.filter(|value| value.len() >= 4));
     }
-    let values = texts.into_iter().flat_map(|(word, kind)| {
-        word.text.lines().map(move |line| match line.split_once(['=', ':']) {
-            Some((_, value)) if kind == FileKind::Settings => value.trim_matches([' ', '"', '\'', ',']),
-            _ => line.trim(),
-        })
-    });
-    self.site.withheld.add(values.filter(|value| value.len() >= 4));
-}
 
     pub fn output_has_secret(&self) -> bool {
         let mut has_secret =
@@ -101,6 +101,20 @@ impl Call {
 
     pub fn input_has_mask(&self) -> bool {
         mask::any_text("", self.event.tool_input(), &mut |_, text| mask::masks_in(text).next().is_some())
+    }
+
+    /// The secrets in the tool's input, each as its field, its format or name, and its value.
+    pub fn input_secrets(&self) -> Vec<[String; 3]> {
+        let (scanner, mut found) = (self.scanner(), Vec::new());
+        let in_use = LazyCell::new(|| self.site.keeper().settings_in_use(&scanner, self.cwd()));
+        mask::any_text("", self.event.tool_input(), &mut |field, text| {
+            let formats = scanner.scan(text).into_iter().map(|one| (one.rule.to_owned(), one.range));
+            let copied = if text.len() < 16 { Vec::new() } else { in_use.copied(&scanner, text) };
+            let all = formats.chain(copied.into_iter().map(|one| (one.name, one.range)));
+            found.extend(all.map(|(name, range)| [field.to_owned(), name, text[range].to_owned()]));
+            false
+        });
+        found
     }
 
     /// When this call's output is masked. That takes an agent that allows it, and a hook that does it.

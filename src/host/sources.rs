@@ -14,7 +14,7 @@ const MAX_ORDINARY_BYTES: usize = 1 << 20;
 
 #[derive(Clone)]
 pub struct SecretSource {
-    /// That of a file, or `environment`, `variable`, `credential`, `code` or `trace`.
+    /// That of a file, or `environment`, `variable`, `credential`, `code`, `trace` or `tracked`.
     pub kind: &'static str,
     /// The path, the variable or the program.
     pub name: String,
@@ -92,6 +92,9 @@ impl Call {
                 false => paths::below(path, &access.path).is_some_and(|rest| !rest.is_empty()),
             };
             named.extend(all.iter().filter(|(path, _)| is_reached(path)).cloned());
+            let matched = if access.glob { Vec::new() } else { self.matched_files(&scanner.lists, target) };
+            let is_ordinary = |path: &String| scanner.lists.kind_of(path) == FileKind::Ordinary;
+            named.extend(matched.into_iter().filter(is_ordinary).map(|path| (path, FileKind::Ordinary)));
         }
         named.iter().filter_map(|(path, kind)| Some(source(path, *kind, self.reading(path, *kind).ok()?))).collect()
     }
@@ -191,6 +194,14 @@ impl Call {
         is_capitals && (is_named || self.variable(name).is_some_and(|reading| reading.is_ok()))
     }
 
+    /// The variables in `source` that hold a secret or, where their values are not known, are plainly named so.
+    pub fn secret_variables<'a>(&self, source: &'a str) -> Vec<&'a str> {
+        let is_named = |name| self.scanner().lists.name_kind(name) > NameKind::Weak && self.is_secret_variable(name);
+        let mut names = variables::expanded(source);
+        names.retain(|name| self.variable(name).map_or_else(|| is_named(name), |reading| reading.is_ok()));
+        names
+    }
+
     /// What the variable may hold: its value in the session's environment, or in a file that the line loads.
     fn variable(&self, name: &str) -> Option<Reading> {
         let is_it =
@@ -271,6 +282,11 @@ impl Call {
                     .is_some_and(|by| Rc::ptr_eq(by, command))
             };
             found.extend(self.loaded_files().into_iter().filter(is_own).map(|source| SecretSource { kind, ..source }));
+        }
+        if let Some(text) = self.printed_by_git(lists, command)
+            && let Ok(content) = SecretText::of(text, |text| self.masker().find("", text, Care::Output))
+        {
+            found.push(SecretSource { content, ..unknown("tracked", "the repository's files") });
         }
         if command.has_effect(Effect::RunCode) && reads_environment(lists, command) {
             found.push(unknown("code", command.name()));

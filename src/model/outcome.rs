@@ -161,7 +161,8 @@ impl Outcome {
         }
         if let Some(stand_in) = self.stand_in.clone() {
             self.emit(Channel::ToolOutput, hook, stand_in);
-            let advice = "The call did run, so do not repeat one that changes anything. Ask for less output, or tell the user.";
+            let advice =
+                "The call did run, so do not repeat one that changes anything. Ask for less output, or tell the user.";
             self.emit(Channel::Context, hook, format!("rhook {consequence}: {}. {advice}", error.message).into());
         }
         let failure = Failure { hook: hook.to_owned(), error };

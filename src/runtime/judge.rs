@@ -1,7 +1,8 @@
 //! Chooses the hooks for an event, runs them in order, and merges what they say.
 
 use super::failure::{
-    GRACE, RUNNER, fail_closed, on_failure, prepare_for_emergency, report_shell_problems, report_site_problems, settled, stand_in,
+    GRACE, RUNNER, fail_closed, on_failure, prepare_for_emergency, report_shell_problems, report_site_problems,
+    settled, stand_in,
 };
 use super::programs::{self, Response};
 use super::{Interpreter, Startup, background};

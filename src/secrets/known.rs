@@ -77,8 +77,29 @@ impl KnownValues {
         }
     }
 
+    /// Where `text` holds a value that cannot be there by chance.
+    pub fn copied(&self, scanner: &Scanner, text: &str) -> Vec<Secret> {
+        let is_telling = |Secret { name, range }: &Secret| {
+            scanner.lists.name_kind(name) >= NameKind::Secret
+                && range.len() >= 16
+                && looks::is_random(&text[range.clone()])
+        };
+        let found = self.find(scanner, text).into_iter().filter(is_telling);
+        found.map(|secret| Secret { name: format!("the value of {}", secret.name), ..secret }).collect()
+    }
+
     /// Where the values are in `text`, in no order.
     pub fn find(&self, scanner: &Scanner, text: &str) -> Vec<Secret> {
+        let mut found = self.as_written(scanner, text);
+        let may_be_escaped =
+            |known: &&KnownValue| known.value.contains(is_escapable) && looks::is_distinctive(&known.value);
+        // Settings come before the many lines of keys.
+        let escapable = self.values.iter().filter(may_be_escaped).take(MANY);
+        found.extend(escapable.flat_map(|known| known.escaped(scanner, text)));
+        found
+    }
+
+    fn as_written(&self, scanner: &Scanner, text: &str) -> Vec<Secret> {
         let heads = || self.values.iter().map(|known| &known.value.as_bytes()[..known.value.len().min(HEAD)]);
         let build = || AhoCorasick::new(heads()).ok();
         let at = |index: usize, start| self.values[index].at(scanner, text, start);
@@ -93,7 +114,28 @@ impl KnownValues {
     }
 }
 
+fn is_escapable(c: char) -> bool {
+    c == ' ' || c.is_ascii_punctuation() && !matches!(c, '_' | '-' | '.')
+}
+
 impl KnownValue {
+    /// Where the value stands with its punctuation escaped for a shell, a URL, JSON or XML.
+    fn escaped(&self, scanner: &Scanner, text: &str) -> Vec<Secret> {
+        let is_present = |piece: &str| memchr::memmem::find(text.as_bytes(), piece.as_bytes()).is_some();
+        if !self.value.split(is_escapable).all(is_present) || scanner.is_stand_in(&self.value) {
+            return Vec::new();
+        }
+        let spellings = |c: char| {
+            let (plain, code) = (regex::escape(&c.to_string()), u32::from(c));
+            let coded = format!(r#"(?i:%(?:25)?{code:x}|\\+(?:u00|x){code:x})|&#?\w{{2,4}};|'\\''|'"'"'"#);
+            if is_escapable(c) { format!(r"(?:{coded}|\\*{plain}|\+)") } else { plain }
+        };
+        let regex = super::byte_regex(&String::from_iter(self.value.chars().map(spellings)));
+        let hits = regex.iter().flat_map(|regex| regex.find_iter(text.as_bytes()));
+        let escaped = hits.filter(|hit| hit.as_bytes() != self.value.as_bytes());
+        escaped.map(|hit| Secret { name: self.name.clone(), range: hit.range() }).collect()
+    }
+
     fn at(&self, scanner: &Scanner, text: &str, start: usize) -> Option<Secret> {
         let shared = text.bytes().skip(start).zip(self.value.bytes()).take_while(|(a, b)| a == b).count();
         let end = text.floor_char_boundary(start + shared);

@@ -25,11 +25,14 @@ pub enum List {
     Traces,
     Archives,
     KeepsLines,
+    SeldomFails,
+    SearchesFolders,
+    PrintsTracked,
     Searches,
     ReadsEnvironment,
 }
 
-const HEADINGS: [&str; 21] = [
+const HEADINGS: [&str; 24] = [
     "password-names",
     "secret-names",
     "weak-names",
@@ -49,6 +52,9 @@ const HEADINGS: [&str; 21] = [
     "traces",
     "archives",
     "keeps-lines",
+    "seldom-fails",
+    "searches-folders",
+    "prints-tracked",
     "searches",
     "reads-environment",
 ];

@@ -24,7 +24,11 @@ pub fn is_random(value: &str) -> bool {
     let total = count(u8::is_ascii_alphanumeric);
     let is_hex = total >= 16 && count(u8::is_ascii_hexdigit) == total && count(u8::is_ascii_digit) > 0;
     let is_varied = sample.iter().any(|byte| *byte != sample[0]);
-    sample.is_ascii() && is_varied && total >= 6 && count(u8::is_ascii_alphabetic) > 0 && (is_hex || 2 * in_words < total)
+    sample.is_ascii()
+        && is_varied
+        && total >= 6
+        && count(u8::is_ascii_alphabetic) > 0
+        && (is_hex || 2 * in_words < total)
 }
 
 /// A longer word may have an odd pair of letters, as where two are joined.

@@ -144,7 +144,9 @@ pub fn emptied(tool: &str, response: &Value) -> Value {
     fn empty(key: &str, value: &Value) -> Value {
         let is_shape = ["type", "Type", "status", "mode", "tier", "speed", "Path"].iter().any(|end| key.ends_with(end));
         match value {
-            Value::String(text) if text.is_empty() || is_shape || key == "base64" || is_encoded(key, text) => value.clone(),
+            Value::String(text) if text.is_empty() || is_shape || key == "base64" || is_encoded(key, text) => {
+                value.clone()
+            }
             Value::String(_) => NOTE.into(),
             Value::Array(_) => json!([]),
             Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), empty(key, field))).collect(),

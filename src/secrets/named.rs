@@ -127,7 +127,10 @@ impl Lists {
             let is_whole = !in_list && (care == Care::Settings || is_tight_equals);
             let Some((mut range, is_quoted)) = value_after(text, at, is_whole, JUDGED_BYTES) else { continue };
             let (value, after) = (&text[range.clone()], &text[range.end..]);
-            if care == Care::Output && (!is_tight_equals || after.starts_with(',')) && is_code(name, value, is_quoted, after) {
+            if care == Care::Output
+                && (!is_tight_equals || after.starts_with(','))
+                && is_code(name, value, is_quoted, after)
+            {
                 continue;
             }
             // In code, a constant in capitals is given other constants, or is followed by a comma.

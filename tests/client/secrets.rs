@@ -54,6 +54,8 @@ const ROUTES: &[&str] = &[
     "cat ~/.zshrc missing",
     "cat config/app.yml && false",
     "grep -r PASSWORD . && false",
+    "grep -rn password config missing",
+    "git add -N config; git diff && false",
     "bash -xc 'source .env; false'",
     "perl -e 'die $ENV{ACME_SECRET}'",
 ];

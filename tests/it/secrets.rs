@@ -7,6 +7,7 @@ mod formats;
 mod hooks;
 mod indirect;
 mod masking;
+mod posts;
 mod pushes;
 mod queries;
 mod robustness;

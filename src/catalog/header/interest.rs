@@ -9,7 +9,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 /// What `secrets` can ask for.
-const SIGNS: &[(&str, ())] = &[("output", ()), ("masks", ()), ("sources", ()), ("files", ()), ("text", ())];
+const SIGNS: &[(&str, ())] =
+    &[("output", ()), ("input", ()), ("masks", ()), ("sources", ()), ("files", ()), ("text", ())];
 
 const KEYS: [&str; 5] = ["programs", "effects", "variables", "secrets", "files"];
 

@@ -165,7 +165,7 @@ impl<'a> Git<'a> {
 
 /// Whether the command may pass a file of the worktree through a filter.
 fn reads_worktree(args: &[&str]) -> bool {
-    matches!(args[0], "status" | "diff-index" | "ls-files") && !args.contains(&"--cached")
+    matches!(args[0], "status" | "diff" | "diff-index" | "ls-files") && !args.contains(&"--cached")
 }
 
 fn split(output: &[u8]) -> Vec<String> {
