@@ -5,7 +5,8 @@
 //! programs: git:commit git:push git:subtree
 //! timeout: 10
 //! inside: scripts
-//! setting: scanners = [] # Programs to run in a trusted checkout, each a list of arguments. An exit code other than 0 is a finding.
+//! setting: scanners = [] # Programs to run in a trusted checkout, each a list of arguments.
+//!   An exit code other than 0 is a finding.
 //! setting: timeout_s = 120 # For all scanners together.
 //! setting: ignore_paths = [] # Globs for the files whose lines are not checked, besides lockfiles.
 //! setting: action = "ask" # `ask` or `deny`.
@@ -24,8 +25,10 @@ const LOCKFILES = [
 const RISKS = #{
     "tls-off": [
         #"\bverify(?:_ssl|_certs?|_peer|_tls)?["']?\s*(?:=>?|:)\s*(?i:false)\b"#,
-        #"(?i:(?:reject_?unauthorized|ssl[_.-]?verify(?:_?(?:peer|host))?|tls[_.-]?verify|strict[_-]?ssl|validate_certs|check_hostname)["']?(?:\s*(?:=>?|[:,])\s*| )["']?(?:false|no|0)\b)"#,
-        #"(?i:(?:insecure[_-]?skip[_-]?(?:tls[_-]?)?verify|ssl_no_verify|ignorehttpserrors)["']?\s*[:=]\s*["']?(?:true|1)\b)"#,
+        #"(?i:(?:reject_?unauthorized|ssl[_.-]?verify(?:_?(?:peer|host))?|tls[_.-]?verify"#
+            + #"|strict[_-]?ssl|validate_certs|check_hostname)["']?(?:\s*(?:=>?|[:,])\s*| )["']?(?:false|no|0)\b)"#,
+        #"(?i:(?:insecure[_-]?skip[_-]?(?:tls[_-]?)?verify|ssl_no_verify|ignorehttpserrors)"#
+            + #"["']?\s*[:=]\s*["']?(?:true|1)\b)"#,
         #"danger_accept_invalid_(?:certs|hostnames)\(true\)|ssl\.CERT_NONE"#,
         #"_create_unverified_context|SSL::VERIFY_NONE|NoopHostnameVerifier"#,
         #"--no-check-certificate|--insecure-skip-tls-verify(?:\s|$)"#,
@@ -43,7 +46,9 @@ const RISKS = #{
     "bidi-control": [#"(?u:[\u{202A}-\u{202E}\u{2066}-\u{2069}])"#],
 };
 
-const CREDENTIAL = #"(?i:secret|token|passw(?:or)?d|credential|(?:api|access|auth|private|signing|encryption)[_-]?key)\w*["']?[ \t]*(?::=|=>|[:=]|:[^\n=]{1,20}=)[ \t]*["'`]?([\w+/=!@#%^*~-]{20,})(?:["'`\s,;]|$)"#;
+const CREDENTIAL = #"(?i:secret|token|passw(?:or)?d|credential"#
+    + #"|(?:api|access|auth|private|signing|encryption)[_-]?key)"#
+    + #"\w*["']?[ \t]*(?::=|=>|[:=]|:[^\n=]{1,20}=)[ \t]*["'`]?([\w+/=!@#%^*~-]{20,})(?:["'`\s,;]|$)"#;
 
 let action = setting("action");
 if action !in ["ask", "deny"] { throw "the setting `action` must be \"ask\" or \"deny\""; }

@@ -6,7 +6,8 @@
 //! timeout: 10
 //! order: -1
 //! inside: scripts
-//! setting: blocklist = "" user_only # A file of private terms, one a line, with `#` comments. A relative path starts in your hooks folder.
+//! setting: blocklist = "" user_only # A file of private terms, one a line, with `#` comments.
+//!   A relative path starts in your hooks folder.
 //! setting: private_paths = [] adds # Globs for the files that must not be committed or pushed.
 //! setting: exempt_projects = [] user_only # Folders or globs. The repositories there may hold the terms and paths.
 //! setting: public_remotes = ["upstream"] user_only # A push is not scanned for the commits that these remotes have.

@@ -10,5 +10,6 @@ fn is_ordinary(cmd) {
     let harm = #"^(-[a-zA-Z]*(rf|fr|Rf)|--force|--hard|--no-preserve-root|of=.*|/|/dev/.*|rm|push|apply|deploy|publish"#
         + #"|.*\b(delete|destroy|drop|reset|purge|prune|wipe|uninstall)\b.*)$"#;
     let is_harmful = |arg| arg == home_dir() || arg.to_lower().regex_match(harm);
-    !cmd.name.is_known() && (is_tool || global::FINDS_A_FILE) && !cmd.args.some(is_harmful)
+    let is_variable = !cmd.name.is_known() || cmd.source.starts_with("$") && !cmd.source.starts_with("$(");
+    is_variable && (is_tool || global::FINDS_A_FILE) && !cmd.args.some(is_harmful)
 }

@@ -2,7 +2,7 @@
 
 /// Whether `path` lies in a temp folder. A project or a home may lie there too, and is no scratch.
 fn holds(path) {
-    if !path.is_known() || path.is_within(project_dir()) { return false; }
+    if !path.starts_with("/") || path.is_within(project_dir()) { return false; }
     import "stakes/rebuildable" as rebuildable;
     for temp in rebuildable::TEMP {
         if path.is_within(temp) { return !(path.is_within(home_dir()) && home_dir().is_within(temp)); }

@@ -20,6 +20,7 @@ fn check(cmd) {
     if cmd.has_flag("--help") { return; }
     // Most statements are queries, and need no more than this.
     let words = (cmd.args + cmd.inputs + cmd.queries).join(" ").to_lower();
+    if cmd.source.contains("PROD") || words.contains("prod") { check_production(cmd); }
     if !["drop", "truncate", "delete", "update", "remove"].some(|word| words.contains(word)) { return; }
     if ":memory:" in cmd.args || words.contains("connect(':memory:')") && words.split("connect(").len == 2 { return; }
 
@@ -50,4 +51,14 @@ private fn uses_scratch_file(cmd) {
 private fn opened_by_code(cmd) {
     let calls = (cmd.args + cmd.inputs).join("\n").split("connect(").extract(1);
     calls.map(|rest| rest.regex_captures(#"^\s*["'](:memory:|/[^"']+)["']"#).get(1))
+}
+
+/// Any change counts where the connection is named for production. `production` declares the rule.
+private fn check_production(cmd) {
+    if !cmd.matches("psql|mysql|mariadb") { return; }
+    let address = (cmd.values("-h|--host|-d|--dbname") + cmd.operands).join(" ");
+    let is_production = address.regex_match(#"(^|[^a-z])prod(uction)?([^a-z]|$)"#)
+        || !address.is_known() && cmd.source.regex_match(#"\$\{?(\w+_)?PROD(UCTION)?(_|\b)"#);
+    import "rules/statements" as statements;
+    if is_production && statements::may_change(cmd) { report("production-data", cmd); }
 }

@@ -12,9 +12,11 @@
 // Through a workflow
 //! match: gh workflow run *deploy*|*Deploy*|*release*|*Release*|*publish*|*Publish*|*prod|*production*|*prod.*|cd.y*ml
 //! match: gh workflow run --raw-field|--field|-f|-F=*=prod|*=production
+//! match: gh workflow run ... *=prod|*=production
 //! match: gh api */workflows/*deploy*/dispatches|*/workflows/*release*/dispatches|*/workflows/*publish*/dispatches
 // With a cloud's own tools, unless it is plainly a trial
 //! unless: serverless|sls|sst|sam -s|--stage|--config-env=dev*|test*|staging|local|preview*
+//! unless: serverless|sls|sst|sam deploy dev*|test*|staging|local|preview*
 //! match: cdk|cdktf|serverless|sls|sst|sam|eb|kamal deploy
 //! match: gcloud ... app|run|functions deploy
 //! match: aws cloudformation deploy

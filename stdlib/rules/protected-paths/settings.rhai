@@ -19,7 +19,8 @@ fn check_file(target) {
     // A file that is copied into the folder is a target of its own.
     if target.matches(".claude") && !target.recursive { return; }
     import "rules/scratch" as scratch;
-    let is_routine = makes_runnable(target) || scratch::holds(target.path) && !target.is_within(config_dir());
+    let is_routine = makes_runnable(target) || target.known && scratch::holds(target.path)
+        && !target.is_within(config_dir());
     if is_routine && scratch::is_lenient("claude-settings") { return; }
 
     let text = target.new_text + (target.command?.source ?? "");

@@ -29,10 +29,9 @@ fn a_reason_tells_both_readers_what_they_need() {
     );
     assert!(output.context().contains("nothing of it ran") && output.context().contains("Leave the volumes out"));
     assert_eq!(
-        test.bash("sudo rm -rf ~").reason(),
-        "[pre:bash:dangerous-command] wipe-home: `sudo rm -rf ~`. This takes in a whole home folder. \
-         Name the one folder that you mean. (Also: hook-tamper.)\n\
-         Nothing of this call ran. Only the user can lift this: rhook allow --once 'rm -rf ~'"
+        test.bash("sudo reboot").reason(),
+        "[pre:bash:dangerous-command] shutdown: `sudo reboot`. This takes the machine down. Leave that to the user.\n\
+         Nothing of this call ran. Only the user can lift this: rhook allow --once reboot"
     );
 }
 
