@@ -12,6 +12,7 @@ mod commands;
 mod driver;
 mod guards;
 mod inputs;
+mod inside;
 mod measure;
 mod packs;
 mod peers;
@@ -37,6 +38,7 @@ fn main() {
     guards::scripts(&table);
     guards::default_install(&table);
     guards::scans(&table);
+    inside::rows(&table);
     secrets::rows(&table);
     shells::rows(&table);
     packs::events(&table);

@@ -22,9 +22,11 @@ fn one_line_makes_a_wrapper_or_a_reader_known_at_the_next_event() {
 
 #[test]
 fn the_file_is_read_however_it_is_saved() {
-    for text in
-        ["\u{feff}zorp wraps\r\n  -p=\r\n", "\n\n# mine\n\tZORP\tWraps\t-p=  # a note", "# mine\rzorp takes -p=\rzorp wraps"]
-    {
+    for text in [
+        "\u{feff}zorp wraps\r\n  -p=\r\n",
+        "\n\n# mine\n\tZORP\tWraps\t-p=  # a note",
+        "# mine\rzorp takes -p=\rzorp wraps",
+    ] {
         Test::new().file(MINE, text).bash("zorp -p a rm -rf ~").denied("wipe-home");
     }
 }
