@@ -19,7 +19,7 @@ let slow = commands().find(|cmd| cmd.matches(patterns) && !cmd.is_remote && !cmd
 if slow == () || tool_name() != "Bash" || tool_input().run_in_background == true { return; }
 if `${env("TMUX")}${env("STY")}` != "" || which("tmux") == () { return; }
 
-let is_detached = !commands("tmux|screen|nohup|setsid|timeout").is_empty() || command().regex_match(#"[^&|>]&(\s|$)"#);
+let is_detached = !commands("tmux|screen|nohup|setsid|timeout").is_empty() || slow.is_background;
 if !is_detached && once("tmux-reminder") {
     context("`" + slow.name + "` runs until it is stopped. Start it with run_in_background, or in tmux.");
 }

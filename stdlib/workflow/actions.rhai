@@ -72,7 +72,7 @@ private fn printed_urls(output) {
     // A refused `gh pr create` prints the URL of the one that exists.
     let text = output.regex_replace(#"already exists:\s+\S+"#, "");
     // gh gives a URL a line of its own, but one that the command captures may be echoed after other words.
-    let start = if "$(gh " in command() { "" } else { "^" };
+    let start = if commands("gh").some(|cmd| cmd.output == "captured") { "" } else { "^" };
     text.regex_find_all("(?m)" + start + #"https?://\S+/(?:issues|pull)/\d+\r?$"#).map(|url| url.trimmed()).unique()
 }
 
@@ -109,10 +109,10 @@ private fn located(action, number, url) {
 
 // The event says that the whole line succeeded, which `;`, `|` and `||` can make true of a part that failed.
 private fn exited_well(cmd) {
-    let joints = command();
-    for other in commands() { joints.replace(other.source, ""); }
-    let is_last = cmd.index == commands().len - 1;
-    event_name() == "PostToolUse" && "||" !in joints && (is_last || !joints.trimmed().regex_match("[;|\n]"))
+    let all = commands();
+    let is_decisive = all.extract(cmd.index + 1).all(|later| later.connector == "&&");
+    let is_plain = !cmd.is_background && cmd.output != "pipe" && all.all(|other| other.connector != "||");
+    event_name() == "PostToolUse" && is_decisive && is_plain
 }
 
 private fn number_in(target) {
