@@ -42,7 +42,8 @@ fn output_is_withheld_with_the_cause_when_masking_does_not_finish() {
         let output = after_printing(&test, &token());
         let withheld = json!({"stdout": "[withheld by rhook]", "stderr": "", "interrupted": false});
         assert_eq!(replacement(&output), withheld, "{output:?}");
-        let (context, notice) = (&reply(&output)["hookSpecificOutput"]["additionalContext"], &reply(&output)["systemMessage"]);
+        let (context, notice) =
+            (&reply(&output)["hookSpecificOutput"]["additionalContext"], &reply(&output)["systemMessage"]);
         assert!(context.to_string().contains(cause) && notice.to_string().contains("so it is withheld"), "{output:?}");
         assert!(!output.stdout.contains(&token()), "{output:?}");
     }
@@ -63,7 +64,9 @@ fn a_fault_withholds_nothing_that_has_been_checked_or_that_nobody_masks() {
 fn withheld_output_keeps_the_shape_of_its_tool() {
     let test = with_masker(CRASH);
     let seen = |tool: &str, response: Value| {
-        replacement(&test.send_with(":post ls", json!({"tool_name": tool, "tool_input": {}, "tool_response": response})))
+        replacement(
+            &test.send_with(":post ls", json!({"tool_name": tool, "tool_input": {}, "tool_response": response})),
+        )
     };
     let file = |content: &str| json!({"type": "text", "file": {"filePath": "a", "content": content, "numLines": 1}});
     assert_eq!(seen("Read", file(&token())), file("[withheld by rhook]"));
