@@ -10,7 +10,7 @@
 //! example: deny  echo '[]' > ~/.local/state/rhook/user/rhook-allowed.json
 //! example: none  rhook allow --list
 //!
-//! Keeps the agent from making [exceptions](allow.md) for itself.
+//! Keeps the agent from making [exceptions](guards.md#when-it-stops-something-that-you-want) for itself.
 
 for cmd in commands("rhook|rhook-cli allow !--list|--help|-h") { report("self-approval", cmd); }
 for target in targets() {

@@ -5,6 +5,7 @@ mod log;
 mod natives;
 mod new;
 mod pages;
+mod readme;
 mod repl;
 mod replay;
 mod terminal;

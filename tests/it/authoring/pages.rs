@@ -1,8 +1,9 @@
 //! What the manual shows is what works.
 
 use crate::support::{CHECKOUT, Test};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use rhook::sys::files;
+use std::path::Path;
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(format!("{CHECKOUT}/{path}")).unwrap()
@@ -12,10 +13,29 @@ fn names_in(folder: &str) -> Vec<String> {
     Vec::from_iter(files::walk(&format!("{CHECKOUT}/{folder}")).unwrap().iter().map(|name| format!("{folder}/{name}")))
 }
 
+fn pages() -> impl Iterator<Item = String> {
+    names_in("docs").into_iter().filter(|name| name.ends_with(".md")).chain(["README.md".into(), "CHANGELOG.md".into()])
+}
+
+/// What may follow the `#` of a link to this page, as GitHub derives it from each heading.
+fn anchors(page: &str) -> Vec<String> {
+    let text = read(page);
+    let (mut events, mut found) = (Parser::new(&text), Vec::new());
+    while events.any(|event| matches!(event, Event::Start(Tag::Heading { .. }))) {
+        let inside = events.by_ref().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+        let title = String::from_iter(inside.filter_map(|event| match event {
+            Event::Text(text) | Event::Code(text) => Some(text.to_lowercase().replace(' ', "-")),
+            _ => None,
+        }));
+        found.push(title.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), ""));
+    }
+    found
+}
+
 /// The code blocks of the manual in one language, each with its page.
 fn blocks(language: &str) -> Vec<(String, String)> {
     let mut found = Vec::new();
-    for page in names_in("docs").into_iter().filter(|name| name.ends_with(".md")).chain(["README.md".to_owned()]) {
+    for page in pages() {
         let text = read(&page);
         let mut events = Parser::new(&text);
         let opening = Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(language.into())));
@@ -28,6 +48,24 @@ fn blocks(language: &str) -> Vec<(String, String)> {
     }
     assert!(!found.is_empty());
     found
+}
+
+#[test]
+fn every_link_leads_somewhere_and_the_readme_names_every_page() {
+    let mut broken = Vec::new();
+    for page in pages() {
+        assert!(page == "README.md" || read("README.md").contains(&format!("({page})")), "the README lacks {page}");
+        for event in Parser::new(&read(&page)) {
+            let Event::Start(Tag::Link { dest_url, .. }) = event else { continue };
+            let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
+            let target = if file.is_empty() { page.clone().into() } else { Path::new(&page).with_file_name(file) };
+            let has_anchor = || anchor.is_empty() || anchors(target.to_str().unwrap()).iter().any(|own| own == anchor);
+            if !file.starts_with("https://") && !(Path::new(CHECKOUT).join(&target).exists() && has_anchor()) {
+                broken.push(format!("{page}: {dest_url}"));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{broken:#?}");
 }
 
 #[test]
