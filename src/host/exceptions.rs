@@ -22,7 +22,10 @@ pub struct Offence {
 
 /// The exceptions for this project and session, each with the commands of its pattern.
 #[derive(Default)]
-struct InForce(OnceCell<Vec<(Exception, OnceCell<Vec<Rc<Command>>>)>>);
+struct InForce(OnceCell<Vec<(Exception, Models)>>);
+
+/// The commands of an exception's pattern, once they are needed.
+type Models = OnceCell<Vec<Rc<Command>>>;
 
 impl Call {
     /// The decision with what it is about and how to lift it, or `None` if the user has lifted it.

@@ -103,7 +103,8 @@ fn a_kill_during_a_save_or_a_restore_loses_nothing() {
         while watched() == before && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_micros(200));
         }
-        (child.kill().unwrap(), child.wait().unwrap());
+        child.kill().unwrap();
+        child.wait().unwrap();
     };
     let objects = || fs::read_dir(test.path(STORE).join("objects")).map_or(0, Iterator::count);
     fill(0);

@@ -57,9 +57,11 @@ fn work_of_this_session_is_saved_in_silence() {
     let before = test.tree(".");
     for command in ["rm -rf probe", "git reset --hard"] {
         let (reply, after) = test.call(command);
-        (reply.silent(), after.silent());
+        reply.silent();
+        after.silent();
     }
-    (test.undo("--yes").success(), test.undo("probe --yes").success());
+    test.undo("--yes").success();
+    test.undo("probe --yes").success();
     assert_eq!(test.tree("."), before);
 }
 
