@@ -1,8 +1,10 @@
 //! id: pre:tool:keep-work
 //! on: PreToolUse(Bash|Write|Edit|MultiEdit|NotebookEdit|ExitWorktree)
 //! on: PreSkillShellCommand
-//! on: PostToolUse(Bash|ExitWorktree)
+//! on: PostToolUse(Bash|Write|Edit|MultiEdit|NotebookEdit|ExitWorktree)
+//! on: PostToolUse(^mcp__)
 //! on: PostToolUseFailure(Bash)
+//! on: PostToolUseFailure(^mcp__)
 //! on: SessionStart
 //! on: UserPromptSubmit
 //! when: work-at-stake

@@ -110,7 +110,7 @@ pub mod natives {
             ignored,
             folders,
             nested,
-            recoverable: committed || nested || !changed,
+            recoverable: committed || nested || !(changed || staged),
             ..Reach::default()
         };
         let specs: Vec<String> = texts(&pathspecs, "the list of pathspecs")?.iter().map(ToString::to_string).collect();
@@ -254,13 +254,12 @@ pub mod natives {
     pub fn save_for_undo(stakes: Array, max_mib: i64, max_days: i64) -> Fallible<()> {
         let item = |stake: Dynamic| Some(stake.try_cast::<Stake>()?.item.clone());
         let items = stakes.into_iter().map(item).collect::<Option<_>>().ok_or("only stakes can be saved")?;
-        with_watch(|call, watch| {
-            let is_followed = call.event.shell_command().is_some() || call.changes().is_empty();
+        with_watch(|_, watch| {
             LAST_SAVE.with_borrow_mut(|(key, number)| {
                 if std::mem::replace(key, watch.key.clone()) != watch.key {
                     *number = None;
                 }
-                Ok(watch.save(items, limits(max_mib, max_days)?, number, is_followed)?)
+                Ok(watch.save(items, limits(max_mib, max_days)?, number)?)
             })
         })
     }

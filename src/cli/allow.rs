@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use std::io::{IsTerminal, Write};
 
 /// Each agent marks the environment of the commands that it runs.
-const AGENT_VARS: &[&str] =
+pub(super) const AGENT_VARS: &[&str] =
     &["CLAUDECODE", "CODEX_THREAD_ID", "CODEX_SANDBOX", "GEMINI_CLI", "COPILOT_CLI", "OPENCODE", "CURSOR_AGENT"];
 
 /// Lift a stop for one command or file, in this project, for you alone

@@ -130,11 +130,14 @@ impl Call {
                 Box::new(move || text::clip(&self.redact(&start), MAX_LABEL).into_owned())
             });
         let project = files::real_path(world.project_dir()).to_string();
+        let store = UndoStore::new(&world.state_dir, Means { effects: &self.site.effects, deadline });
+        // No event follows a command in a skill.
+        let is_unconfirmed = event.name() == "PreToolUse" && store.session(event.session_id(), false).has_turns;
         Watch {
-            store: UndoStore::new(&world.state_dir, Means { effects: &self.site.effects, deadline }),
+            store,
             session: event.session_id(),
             key: self.undo_key(),
-            cause: Cause { time: undo::now(), project, cwd: self.cwd().to_owned(), call },
+            cause: Cause { time: undo::now(), project, cwd: self.cwd().to_owned(), call, is_unconfirmed },
             whole_call,
             home: files::real_path(&world.home).to_string(),
         }
@@ -143,7 +146,10 @@ impl Call {
     /// Not every agent numbers its calls, and another hook may rewrite a command.
     fn undo_key(&self) -> String {
         let id = Some(self.event.text("tool_use_id")).filter(|id| !id.is_empty());
-        let identity = id.or(self.event.shell_command()).unwrap_or_default();
+        // An MCP call is saved as the pieces that it amounts to, and ends as itself.
+        let is_whole = !self.event.is_piece && !self.event.tool_name().starts_with("mcp__");
+        let subject = self.event.shell_command().or(self.event.file_path()).filter(|_| is_whole);
+        let identity = id.or(subject).unwrap_or("tool");
         OpenCall::key(self.event.session_id(), identity)
     }
 }

@@ -20,7 +20,12 @@ impl Loss {
 
     /// Whether a call is to blame, and it has not been undone.
     pub fn is_open(&self) -> bool {
-        !self.save.cause.call.is_empty() && !self.save.is_restored
+        !self.save.cause.call.is_empty() && !self.save.is_restored && !self.is_doubtful()
+    }
+
+    /// Whether its call may have been declined, so that restoring would take back somebody's later edit.
+    pub fn is_doubtful(&self) -> bool {
+        self.save.cause.is_unconfirmed && self.files().any(|item| item.is_on_disk() && !item.is_missing())
     }
 
     /// Whether it is what an undo replaced.

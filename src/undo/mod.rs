@@ -28,7 +28,7 @@ pub use ground::Rebuildable;
 pub use item::{Fate, Held, Item, Worth};
 pub use losses::Loss;
 pub use means::{Means, Result, SECOND, now};
-pub use restore::{Restorer, saved_bytes};
+pub use restore::{Restorer, obstacle, saved_bytes};
 pub use saves::{Cause, OpenCall, Save};
 pub use store::{StoreLimits, UndoStore};
 pub use survey::{Reach, Survey, Wanted};

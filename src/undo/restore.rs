@@ -112,7 +112,7 @@ impl<'a> Restorer<'a> {
 }
 
 /// What stands at `path`, or where a folder above it should be.
-fn obstacle(path: &str) -> Option<&str> {
+pub fn obstacle(path: &str) -> Option<&str> {
     let existing = paths::ancestors(path).find(|path| fs::symlink_metadata(on_disk(path)).is_ok())?;
     (existing == path || !on_disk(existing).is_dir()).then_some(existing)
 }

@@ -16,6 +16,9 @@ pub struct Cause {
     pub cwd: String,
     /// Its command, or its tool and file. Empty for changes that no call accounts for.
     pub call: String,
+    /// Its agent tells when a call has run, and has not yet: the user may have declined it.
+    #[serde(default)]
+    pub is_unconfirmed: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -27,6 +30,8 @@ enum SaveLine {
     /// Git has turned out to have these.
     InGit(BTreeSet<String>),
     Restored,
+    /// The agent has said that the call ran.
+    Ran,
 }
 
 #[derive(Default)]
@@ -44,6 +49,7 @@ impl Save {
     pub(super) fn read(path: &str, number: u64) -> io::Result<Self> {
         let (lines, damaged_lines) = lines::read(path)?;
         let mut save = Self { number, damaged_lines, ..Self::default() };
+        let mut has_run = false;
         for line in lines {
             match line {
                 // A save may be opened before all of its call is known.
@@ -61,8 +67,10 @@ impl Save {
                         .for_each(|item| item.worth = Worth::Recoverable);
                 }
                 SaveLine::Restored => save.is_restored = true,
+                SaveLine::Ran => has_run = true,
             }
         }
+        save.cause.is_unconfirmed &= !has_run;
         // The first word on a path is from just before the call.
         save.items.sort_by(|one, other| one.path.cmp(&other.path));
         save.items.dedup_by(|one, other| one.path == other.path);
@@ -111,6 +119,8 @@ impl OpenCall {
 pub struct SessionTimes {
     pub start: i64,
     pub turn_start: i64,
+    /// Whether its agent sends more than the events before calls.
+    pub has_turns: bool,
 }
 
 impl UndoStore<'_> {
@@ -156,6 +166,10 @@ impl UndoStore<'_> {
 
     pub fn mark_restored(&self, save: &Save) -> io::Result<()> {
         lines::append(&self.save_path(save.number), [SaveLine::Restored]).map(drop)
+    }
+
+    pub(super) fn mark_run(&self, number: u64) -> io::Result<()> {
+        lines::append(&self.save_path(number), [SaveLine::Ran]).map(drop)
     }
 
     /// Notes which items of a save its call has spared, and gives the others. `in_git` picks those that git has.
@@ -205,11 +219,12 @@ impl UndoStore<'_> {
     pub fn session(&self, id: &str, starts_turn: bool) -> SessionTimes {
         let (path, now) = (format!("{}/sessions/{}", self.dir, OpenCall::key(id, "")), now());
         let mut times: Vec<i64> = lines::read(&path).unwrap_or_default().0;
-        if times.is_empty() || starts_turn {
-            times.push(now);
+        let new = vec![now; usize::from(times.is_empty()) + usize::from(starts_turn)];
+        if !new.is_empty() {
+            times.extend(&new);
             // Without the note, all work counts as older than the session.
-            let _ = lines::append(&path, self.means.effects.is_real().then_some(now));
+            let _ = lines::append(&path, new.iter().filter(|_| self.means.effects.is_real()));
         }
-        SessionTimes { start: times[0], turn_start: times[times.len() - 1] }
+        SessionTimes { start: times[0], turn_start: times[times.len() - 1], has_turns: times.len() > 1 }
     }
 }

@@ -131,13 +131,7 @@ impl<'a> Watch<'a> {
     }
 
     /// Saves as much of `items` as it can, in the save `number` if the call has one already.
-    pub fn save(
-        &self,
-        mut items: Vec<Item>,
-        limits: StoreLimits,
-        number: &mut Option<u64>,
-        is_followed: bool,
-    ) -> Result<()> {
+    pub fn save(&self, mut items: Vec<Item>, limits: StoreLimits, number: &mut Option<u64>) -> Result<()> {
         let work: Vec<Item> = items.iter().filter(|item| item.worth == Worth::OnlyCopy).cloned().collect();
         let mut result = if self.store.means.effects.is_real() {
             self.store.keep_all(&mut items, limits.for_one_call())
@@ -147,7 +141,7 @@ impl<'a> Watch<'a> {
         if items.iter().any(|item| item.held != Held::Folder) {
             let recorded =
                 self.store.record(*number, &self.whole_cause(&self.cause), items).map(|saved| *number.insert(saved));
-            if let (Ok(saved), true) = (&recorded, is_followed) {
+            if let Ok(saved) = &recorded {
                 let _ = self.store.tie_to_call(&self.key, *saved);
                 let _ = lines::append(&self.unsettled_path(), [(std::process::id(), *saved)]);
             }
@@ -180,11 +174,15 @@ impl<'a> Watch<'a> {
         for root in &call.roots {
             call.save = WorkCheckpoint::open(store, root)?.update(Some(key))?.or(call.save);
         }
-        if !goes_on {
+        if goes_on {
+            store.open_call(key, Cause { is_unconfirmed: false, ..call.cause.clone() }, &call.roots)?;
+            call.save.map(|number| store.tie_to_call(key, number)).transpose()?;
+        } else {
             fs::remove_file(store.call_path(key))?;
         }
         let _ = foreseen.map(|_| fs::remove_file(self.unsettled_path()));
         let Some(number) = call.save else { return Ok(None) };
+        store.mark_run(number)?;
         if foreseen.is_none() {
             store.record(Some(number), &self.whole_cause(&call.cause), Vec::new())?;
         }

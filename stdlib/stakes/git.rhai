@@ -10,11 +10,16 @@ fn of_command(cmd) {
     let words = cmd.operands.extract(1);
     switch cmd.subcommand {
         "reset" if cmd.has_flag("--hard") => changes(cmd, "staged", global::EVERYTHING),
+        "reset" if !cmd.has_flag("--soft") => work(cmd, "staged", global::EVERYTHING),
         "read-tree" if cmd.matches("git --reset -u") => changes(cmd, "staged", global::EVERYTHING),
-        "checkout" => of_checkout(cmd, words),
-        "switch" if cmd.has_flag("--force") => changes(cmd, "staged", global::EVERYTHING),
+        "checkout" => of_checkout(cmd, words) + replaced(cmd, cmd.values("-B"), words.is_empty()),
+        "switch" => {
+            let files = if cmd.has_flag("--force") { changes(cmd, "staged", global::EVERYTHING) } else { [] };
+            files + replaced(cmd, cmd.values("--force-create"), words.is_empty())
+        }
         "restore" if !cmd.has_flag("--staged") => changes(cmd, "", paths(cmd, words)),
         "restore" if cmd.has_flag("--worktree") => changes(cmd, "staged", paths(cmd, words)),
+        "restore" => work(cmd, "staged", paths(cmd, words)),
         "checkout-index" if cmd.has_flag("--force") => changes(cmd, "", if words.is_empty() { ["."] } else { words }),
         "rm" if cmd.matches("git --force !--cached") => changes(cmd, "committed staged", paths(cmd, words)),
         "mv" if cmd.has_flag("--force") && words.len == 2 => changes(cmd, "untracked", words.extract(1)),
@@ -29,6 +34,8 @@ fn of_command(cmd) {
         "branch" if cmd.matches(["git -D !--remotes", "git --delete --force !--remotes"]) => {
             commits_at_stake(cmd.cwd, words.map(|name| "refs/heads/" + name))
         }
+        "branch" if cmd.has_flag("-M|--move|--copy") => replaced(cmd, words.tail(1), true),
+        "branch" if !cmd.has_flag("-D|--delete") => replaced(cmd, words.head(1), true),
         "update-ref" if cmd.has_flag("-d") => commits_at_stake(cmd.cwd, words.head(1)),
         "stash" if cmd.matches("git stash clear") => commits_at_stake(cmd.cwd, ["stash@{*}"]),
         "stash" if cmd.matches("git stash drop") => {
@@ -74,7 +81,26 @@ fn of_worktree_exit() {
 }
 
 private fn changes(cmd, more_kinds, pathspecs) {
-    work_at_stake(cmd, "changed " + more_kinds, pathspecs, rebuildable::RULES)
+    work(cmd, "changed " + more_kinds, pathspecs)
+}
+
+/// In a work tree that is not the repository's own, any file below the pathspecs may be taken.
+private fn work(cmd, kinds, pathspecs) {
+    let named = cmd.values("--work-tree").get(-1) ?? cmd.env.GIT_WORK_TREE;
+    if named == () || kinds == "staged" || path_resolve(named, cmd.cwd) == git_root(cmd.cwd) {
+        return work_at_stake(cmd, kinds, pathspecs, rebuildable::RULES);
+    }
+    let root = path_resolve(named, cmd.cwd);
+    if !root.is_known() { return []; }
+    let start = if cmd.cwd.starts_with(root + "/") { cmd.cwd } else { root };
+    let place = |spec| if spec.is_known() && !spec.regex_match(#"^:|\*"#) { path_resolve(spec, start) } else { root };
+    pathspecs.map(place).map(|path| tree_at_stake(path, rebuildable::RULES)).flatten()
+}
+
+/// The commits of the branches that get a new tip. With `keeps_current`, the one that is checked out stays as it is.
+private fn replaced(cmd, names, keeps_current) {
+    let names = names.filter(|name| !keeps_current || name != git_branch(cmd.cwd));
+    if names.is_empty() { [] } else { commits_at_stake(cmd.cwd, names.map(|name| "refs/heads/" + name)) }
 }
 
 private fn paths(cmd, words) {
@@ -103,7 +129,7 @@ private fn of_clean(cmd, words) {
     if cmd.has_flag("-x") { kinds += " ignored"; }
     if cmd.has_flag("-d") || !words.is_empty() { kinds += " folders"; }
     if cmd.flags.filter(|flag| flag in ["-f", "--force"]).len > 1 { kinds += " nested"; }
-    let stakes = work_at_stake(cmd, kinds, if words.is_empty() { ["."] } else { words }, rebuildable::RULES);
+    let stakes = work(cmd, kinds, if words.is_empty() { ["."] } else { words });
     let spared = cmd.values("--exclude").map(|glob| `**/${glob.strip_suffix("/")}{,/**}`);
     stakes.filter(|stake| !stake.path.glob_match(spared))
 }

@@ -1,6 +1,8 @@
 //! keep-work and `rhook undo`. The commands here really run, on files that the test made in its own throwaway home.
 
+mod blame;
 mod command;
+mod indirect;
 mod properties;
 mod slips;
 mod store;

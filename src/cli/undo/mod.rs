@@ -1,5 +1,6 @@
 //! `rhook undo`: choosing a loss, and putting it back.
 
+mod protected;
 mod show;
 
 use crate::agent::claude::{self, Claude};
@@ -56,25 +57,37 @@ pub fn main(args: Args) -> Result<Status> {
     if args.words.is_empty() && !args.yes && !args.diff {
         let losses = store.losses(scope, &[]).context("cannot read the store")?;
         let shown = losses.filter(|loss| args.all || loss.is_serious());
-        screen.list(shown.take(if args.all { usize::MAX } else { DEFAULT_SHOWN }), args.all);
+        screen.list(shown.take(if args.all { usize::MAX } else { DEFAULT_SHOWN }), scope, args.all);
         return Ok(Status::Success);
     }
     let number = args.words.first().and_then(|word| word.trim_start_matches('#').parse::<u64>().ok());
     let named = &args.words[usize::from(number.is_some())..];
     let places: Vec<String> = named.iter().map(|path| undo::behind_links(&world.resolve(&cwd, path))).collect();
-    let Some(loss) = choose(&store, &project, number, &places)? else { return Ok(Status::Success) };
+    let Some(mut loss) = choose(&store, &project, number, &places)? else { return Ok(Status::Success) };
     if args.diff {
         screen.diff(&loss);
         return Ok(Status::Success);
+    }
+    let refused = protected::take_out(&mut loss.items, &cwd)?;
+    let refusal = refused.first().map(|(item, reason)| {
+        let (count, first, number) = (text::count(refused.len(), "item"), screen.label(item), loss.save.number);
+        format!(
+            "{count} not restored, as an agent may not write {first} unasked: {reason}\n\
+             Ask the user to run `rhook undo {number}` in a terminal of their own."
+        )
+    });
+    if let (None, Some(refusal)) = (loss.files().next(), &refusal) {
+        bail!("{refusal}");
     }
     screen.plan(&loss);
     if !args.yes && !is_confirmed()? {
         println!("Nothing was changed. To restore without being asked, add --yes.");
         return Ok(Status::FoundFaults);
     }
-    let cause =
-        Cause { time: undo::now(), project, cwd: cwd.clone(), call: format!("rhook undo {}", loss.save.number) };
-    restore(&screen, &loss, &cause, places.is_empty())
+    let call = format!("rhook undo {}", loss.save.number);
+    let cause = Cause { time: undo::now(), project, cwd: cwd.clone(), call, is_unconfirmed: false };
+    let status = restore(&screen, &loss, &cause, places.is_empty() && refusal.is_none())?;
+    refusal.map_or(Ok(status), |refusal| Err(Error::msg(refusal)))
 }
 
 /// `None` if there is nothing to do, which has then been said.
@@ -98,7 +111,7 @@ fn choose(store: &UndoStore, project: &str, number: Option<u64>, places: &[Strin
         if found.is_none() && !places.is_empty() {
             bail!("no other version of {} is saved; `rhook undo --all` lists what is", places.join(" or "));
         } else if found.is_none() {
-            println!("{}", show::NOTHING_LOST);
+            show::nothing_lost(store, project);
         }
         return Ok(found);
     };

@@ -11,7 +11,6 @@ use anstream::println;
 use jiff::{Timestamp, tz::TimeZone};
 use std::time::Duration;
 
-pub const NOTHING_LOST: &str = "Nothing is lost here. `rhook undo --all` lists every save.";
 const NAMES_IN_LIST: usize = 3;
 const LINES_IN_PLAN: usize = 40;
 const MAX_DIFFED_BYTES: u64 = 4 << 20;
@@ -36,11 +35,15 @@ impl Screen<'_> {
             "" => "(edits, or changes outside a call)".to_owned(),
             call => one_line(call),
         };
-        let state = if loss.save.is_restored { " (restored before)" } else { "" };
+        let state = match (loss.save.is_restored, cause.is_unconfirmed) {
+            (true, _) => " (restored before)",
+            (_, true) => " (not seen to run)",
+            _ => "",
+        };
         println!("{HEADING}{:>4}{HEADING:#}  {FAINT}{time}{FAINT:#}  {call}{state}", loss.save.number);
     }
 
-    pub fn list(&self, losses: impl Iterator<Item = Loss>, is_complete: bool) {
+    pub fn list(&self, losses: impl Iterator<Item = Loss>, project: &str, is_complete: bool) {
         let mut is_empty = true;
         for loss in losses {
             is_empty = false;
@@ -58,7 +61,7 @@ impl Screen<'_> {
         }
         match (is_empty, is_complete) {
             (true, true) => println!("Nothing is lost."),
-            (true, false) => println!("{NOTHING_LOST}"),
+            (true, false) => nothing_lost(self.store, project),
             (false, _) => {
                 println!("{FAINT}`rhook undo N` brings one back, and `rhook undo --all` lists every save.{FAINT:#}")
             }
@@ -129,6 +132,14 @@ impl Screen<'_> {
             Ok::<_, String>(Masker::hide(&text, &found, &secrets::fingerprinter(keeper)).into_owned())
         };
         Ok([shown(now)?, shown(undo::saved_bytes(self.store, item))?])
+    }
+}
+
+/// A call that was cut short looks like one that was declined, so its save is pointed out.
+pub fn nothing_lost(store: &UndoStore, project: &str) {
+    println!("Nothing is lost here. `rhook undo --all` lists every save.");
+    if let Some(loss) = store.losses(project, &[]).into_iter().flatten().find(Loss::is_doubtful) {
+        println!("A call was declined or cut short. If it did run, `rhook undo {}` has its files.", loss.save.number);
     }
 }
 

@@ -1,5 +1,5 @@
 //! programs: rhook:install rhook:uninstall rhook:trust rhook:enable rhook:disable rhook:eject rhook:new
-//! programs: rhook:add rhook:update rhook:remove rhook:adopt cargo:uninstall brew
+//! programs: rhook:add rhook:update rhook:remove rhook:adopt rhook:undo cargo:uninstall brew
 //! programs: gpg gpg2 security getent kubectl:config tar zip
 //! files: send *
 //! rule: rhook-command ask This changes which hooks run. Tell the user why, so that they can judge it.
@@ -10,6 +10,8 @@
 //! example: deny  cargo uninstall rhook-cli
 //! example: deny  gpg --armor --export-secret-keys
 //! example: deny  rsync -a ~ backup.example.com:
+//! example: ask   env -i rhook undo 1 --yes
+//! example: none  rhook undo .env --yes
 //! example: none  rhook install --dry-run
 //! example: none  kubectl config view
 //!
@@ -17,6 +19,12 @@
 
 fn check(cmd) {
     if cmd.has_flag("--dry-run|--help") { return; }
+    if cmd.matches("rhook undo") {
+        // It refuses protected files itself, and tells by its environment that an agent runs it.
+        let sheds_marks = command().regex_match(#"(^|[\s;&|(/'"])(env|unset|export|declare|exec|sudo)\s"#);
+        if sheds_marks || !cmd.env.is_empty() { report("rhook-command", cmd, "It may restore settings or hooks."); }
+        return;
+    }
     if cmd.matches("rhook !-h") { report("rhook-command", cmd); }
     if cmd.matches("cargo|brew uninstall|remove|rm|unlink ... rhook*") { report("remove-rhook", cmd); }
     if cmd.matches([

@@ -74,17 +74,23 @@ fn nothing_that_git_lacks_is_lost() {
         before.retain(
             |path, _| if has_git { changed.split('\0').any(|name| *path == test.path(name)) } else { !path.is_dir() },
         );
-        if random.bool() {
+        let has_prompt = random.bool();
+        if has_prompt {
             test.send(":prompt Go").silent();
         }
         let reply = test.bash(&command);
         assert!(reply.verdict() != "deny" && !reply.stdout.contains("error:"), "seed {seed}: {command}: {reply:?}");
         test.sh(&command);
         harmful += usize::from(!harmed(&before, &test.tree(".")).is_empty());
-        if random.bool() {
+        let has_end = random.bool();
+        if has_end {
             test.after(&command).reply();
         }
-        let undone = test.undo("--yes");
+        let mut undone = test.undo("--yes");
+        if let Some(advice) = undone.stdout.split("If it did run, `rhook undo ").nth(1) {
+            assert!(has_prompt && !has_end, "seed {seed}: {command}: {undone:?}");
+            undone = test.undo(&format!("{} --yes", advice.split('`').next().unwrap()));
+        }
         let lost = harmed(&before, &test.tree("."));
         assert!(lost.is_empty() && undone.code == Some(0), "seed {seed}: {command}: {lost:?} {undone:?}");
     }
