@@ -66,23 +66,21 @@ impl Keeper<'_> {
     /// Knows the values of the environment and of the secret files, as seen by the tool `call` in `cwd`. Key files are
     /// read only `with_keys`.
     pub fn masker(self, scanner: Rc<Scanner>, cwd: &str, call: &str, with_keys: bool) -> Masker {
-        let mut known = KnownValues::default();
-        for (path, kind) in self.secret_files(&scanner.lists, cwd) {
-            if with_keys || kind != FileKind::Key {
-                known.add_file(&scanner, &path, kind, call);
-            }
-        }
-        self.variables().for_each(|(name, value)| known.add_variable(&scanner, &name, &value, call));
+        let known = self.known(&scanner, cwd, call, |kind| with_keys || kind != FileKind::Key);
         Masker { scanner, known }
     }
 
     /// Knows only the values of the environment and of the settings files.
     pub fn settings_in_use(self, scanner: &Scanner, cwd: &str) -> KnownValues {
+        self.known(scanner, cwd, "", |kind| kind == FileKind::Settings)
+    }
+
+    fn known(self, scanner: &Scanner, cwd: &str, call: &str, is_read: impl Fn(FileKind) -> bool) -> KnownValues {
         let (mut known, files) = (KnownValues::default(), self.secret_files(&scanner.lists, cwd));
-        for (path, kind) in files.into_iter().filter(|(_, kind)| *kind == FileKind::Settings) {
-            known.add_file(scanner, &path, kind, "");
+        for (path, kind) in files.into_iter().filter(|(_, kind)| is_read(*kind)) {
+            known.add_file(scanner, &path, kind, call);
         }
-        self.variables().for_each(|(name, value)| known.add_variable(scanner, &name, &value, ""));
+        self.variables().for_each(|(name, value)| known.add_variable(scanner, &name, &value, call));
         known
     }
 

@@ -17,8 +17,6 @@ const WINDOW: usize = 1024;
 /// How much of a value is searched for placeholders. In a whole private key any word may turn up by chance.
 const PLACEHOLDER_REACH: usize = 128;
 
-/// Of more named values than this in one text, none is spared as a placeholder: judging each would take too long.
-const MAX_JUDGED: usize = 20_000;
 const URL_PASSWORD: &str = "url-password";
 /// The format of what a program is given on its command line. Manuals are full of those, so commits may hold them.
 const ARGUMENT: &str = "password-argument";
@@ -136,10 +134,7 @@ impl Scanner {
     /// Those, and the values that are secret by the name or the option that they follow.
     pub fn find(&self, text: &str, care: Care) -> Vec<Secret> {
         let named = if care == Care::Settings { self.settings(text) } else { self.lists.assignments(text, care) };
-        let is_flood = named.len() > MAX_JUDGED;
-        let named = named
-            .into_iter()
-            .filter(|one| is_flood || care == Care::Stored || !self.is_stand_in(&text[one.range.clone()]));
+        let named = named.into_iter().filter(|one| care == Care::Stored || !self.is_stand_in(&text[one.range.clone()]));
         let formats = self.in_formats(text, Some(care)).into_iter().map(|one| (one.rule, one.range));
         let all = formats.chain(named.map(|one| (one.name, one.range)));
         merged(all.map(|(name, range)| Secret { name: name.to_owned(), range }).collect())

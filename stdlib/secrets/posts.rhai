@@ -45,7 +45,7 @@ private fn posted_variables(cmd) {
     if !cmd.matches(["git commit|tag|merge", "gh issue|pr|release|gist|discussion|api"]) { return []; }
     let texts = cmd.values(global::MESSAGE_OPTIONS);
     // The fields of other requests may well set a secret.
-    if cmd.matches("gh api") { texts = texts.filter(|text| text.regex_match(#"^(?:title|body|message|description)="#)); }
+    if cmd.matches("gh api") { texts.retain(|text| text.regex_match("^(?:title|body|message|description)=")); }
     let names = [];
     if !texts.all(|text| is_known(text)) {
         // A variable before the command, or in a header, signs in.

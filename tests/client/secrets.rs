@@ -148,7 +148,7 @@ fn output_is_withheld_when_the_process_dies_before_masking_it() {
     test.install(&[]);
     let steps = vec![
         bash("cat .env"),
-        bash("cat .env; seq 20000"),
+        bash("cat .env; seq 20000 || true"),
         Step::Call("Read", json!({"file_path": test.path(".env")})),
         Step::Call("Grep", json!({"pattern": "TOKEN", "glob": ".env*", "output_mode": "content"})),
     ];
