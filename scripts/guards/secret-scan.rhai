@@ -47,13 +47,15 @@ for content in outgoing(setting("public_remotes")) {
 if found.is_empty() { return; }
 
 let allowed = setting("allow_fingerprints");
+let advice = if found.all(|hit| "is_posted" in hit) { "Leave the value out, or give only its name. " } else {
+    "Take it out and read it from the environment; list a secret file in `.gitignore`. A commit that holds it "
+        + "must be rewritten, as removing it in a later one still publishes it. Then retry in a command of its own. "
+};
 import "findings" as findings;
 findings::object(
     found.filter(|hit| hit.fingerprint !in allowed), "deny", "a secret",
     |hit| `${hit.rule} in ${hit.place} (fingerprint ${hit.fingerprint})`,
-    "Take it out and read it from the environment; list a secret file in `.gitignore`. A commit that holds it "
-        + "must be rewritten, as removing it in a later one still publishes it. Then retry in a command of its own. "
-        + "If it is no secret, the user can add its fingerprint to `allow_fingerprints` under `[secret-scan]` "
+    advice + "If it is no secret, the user can add its fingerprint to `allow_fingerprints` under `[secret-scan]` "
         + "in rhook.toml."
         + if allowed.is_empty() || found.some(|hit| hit.fingerprint in allowed) { "" } else {
             " A fingerprint that was listed on another machine, or before rhook's key was deleted, no longer matches."

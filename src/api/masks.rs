@@ -65,7 +65,7 @@ pub mod natives {
     /// `text` as the model would see it in this call's output.
     ///
     /// ```rhai
-    /// assert(mask("PORT=80\nDB_PASSWORD=" + sha256("made up")).starts_with("PORT=80\nDB_PASSWORD=[masked:DB_PASSWORD:"));
+    /// assert(mask("PORT=80\nDB_PASS=" + sha256("made up")).starts_with("PORT=80\nDB_PASS=[masked:DB_PASS:"));
     /// ```
     #[rhai_fn(name = "mask", volatile)]
     pub fn masked(text: &str) -> String {
@@ -164,8 +164,8 @@ pub mod natives {
         array(host::current().call.secret_variables(text))
     }
 
-    /// The secrets in the tool's input, each as `#{ field, rule, fingerprint }`: values in a known format, and keys from
-    /// the environment or the settings files.
+    /// The secrets in the tool's input, each as `#{ field, rule, fingerprint }`: values in a known format, and keys
+    /// from the environment or the settings files.
     ///
     /// ```rhai
     /// // on: :read notes.md
@@ -193,9 +193,9 @@ pub mod natives {
         host::current().call.file_kind(target).name().into()
     }
 
-    /// Where a command, or a target, takes secrets from, each as `#{ kind, name, target, text, values }`. `kind` is that
-    /// of a file, or `environment`, `variable`, `credential`, `code` (a one-liner that reads the environment), `trace`
-    /// or `tracked` (what git prints, in a line that may fail).
+    /// Where a command, or a target, takes secrets from, each as `#{ kind, name, target, text, values }`. `kind` is
+    /// that of a file, or `environment`, `variable`, `credential`, `code` (a one-liner that reads the environment),
+    /// `trace` or `tracked` (what git prints, in a line that may fail).
     /// `text` is `()` where it cannot be known beforehand; otherwise `values` are the secrets in it.
     ///
     /// ```rhai

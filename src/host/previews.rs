@@ -6,7 +6,7 @@ use crate::base::paths;
 use crate::env::git::{Git, Repo};
 use crate::model::Replacement;
 use crate::secrets::{List, Lists};
-use crate::shell::{Action, Command, Outlet};
+use crate::shell::{Access, Action, Command, Outlet};
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
@@ -21,6 +21,14 @@ const CHOOSING: [&str; 14] =
 struct Deadline(std::cell::OnceCell<Instant>);
 
 impl Call {
+    /// The working folder, for a search that is given neither a path nor an input.
+    pub(super) fn folder_searched_by_default(&self, lists: &Lists, command: &Command) -> Option<Access> {
+        let is_fed = || self.analysis().commands.iter().any(|other| other.flow.output == Outlet::Pipe(command.index));
+        let is_bare = command.targets.is_empty() && command.input.is_none() && command.cwd.known && !command.is_remote;
+        (is_bare && lists.has_command(List::SearchesFolders, command) && !is_fed())
+            .then(|| Access { recursive: true, ..Access::named(Action::Read, &command.cwd.text, "/") })
+    }
+
     /// The files below `folder` in which the search finds something.
     pub(super) fn matched_files(&self, lists: &Lists, folder: &Target) -> Vec<String> {
         let is_due =

@@ -134,7 +134,8 @@ impl Call {
         let is_copy = command.targets.iter().any(|access| access.origin.is_some());
         let is_taken = |action| matches!(action, Action::Read | Action::Send | Action::Move);
         let mut found = Vec::new();
-        for access in command.targets.iter().filter(|access| is_taken(access.action)) {
+        let here = self.folder_searched_by_default(lists, command);
+        for access in command.targets.iter().chain(&here).filter(|access| is_taken(access.action)) {
             let mut files =
                 if command.is_remote { Vec::new() } else { disk::matches(access, &mut { disk::MAX_ENTRIES }) };
             files.extend(files.is_empty().then(|| access.clone()));
@@ -297,8 +298,7 @@ impl Call {
 
 /// What a search looks for, in lower case, if that is one plain word or a choice of such.
 fn searched_words(lists: &Lists, command: &Command) -> Option<Vec<String>> {
-    let pattern =
-        command.operand(0).filter(|_| !command.targets.is_empty() && lists.has_command(List::Searches, command))?;
+    let pattern = command.operand(0).filter(|_| lists.has_command(List::Searches, command))?;
     let is_plain = |word: &&str| word.chars().all(|c| c.is_alphanumeric() || " _-=".contains(c));
     pattern
         .text

@@ -69,7 +69,8 @@ impl Keeper<'_> {
         all
     }
 
-    /// Has the values of one more file masked from now on. Where that cannot be stored, only their names and formats tell.
+    /// Has the values of one more file masked from now on. Where that cannot be stored, only their names and formats
+    /// tell.
     pub fn watch(self, path: &str, kind: FileKind) {
         let is_at_top = kind != FileKind::Ordinary && paths::parent(path) == Some(self.world.project_dir());
         let known = parsed(self.store.read(&self.inventory_slot()));

@@ -28,6 +28,9 @@ fn prints_a_secret(cmd) {
     printed.some(|words| {
         if !words.regex_match(global::READING) || words.regex_match(global::TESTING) { return false; }
         let names = words.regex_find_all(#"\b[A-Z][A-Z0-9_]{2,}\b"#).filter(|name| name !in ["ENV", "JSON"]);
+        // A name in lower case counts only where it is plainly looked up.
+        let lookups = words.regex_find_all(#"(?:process\.env\.|(?:environ|env|ENV|get)[\[(]["'])[a-z]\w*"#);
+        names += lookups.map(|lookup| lookup.regex_find(#"\w+$"#).to_upper());
         names.is_empty() || names.some(|name| is_secret_variable(name))
     })
 }

@@ -5,6 +5,7 @@ const SILENT = [
     "wc|cksum|md5sum|md5|shasum|sha*sum|b2sum|cmp|true|pbcopy|xclip|xsel|wl-copy",
     "*grep|rg|ag|ack -q|--quiet|-c|--count|-l|--files-with-matches|-L",
     "Measure-Object|Out-Null|Set-Clipboard|clip", "Select-String -Quiet",
+    "git apply|am|patch-id|hash-object", "patch|diffstat",
     "jq|yq keys|keys[]|length|*keys|*keys[]|*length",
 ];
 

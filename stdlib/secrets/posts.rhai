@@ -9,7 +9,7 @@ const ADDRESS_FORMATS = ["jwt", "url-password", "aws-access-key", "google-api-ke
 const MESSAGE_OPTIONS = "--message|--trailer|--title|--subject|--body|--notes|--desc|--comment|--field|--raw-field";
 
 private fn finding(rule, place, fingerprint) {
-    #{rule: rule, place: place, fingerprint: fingerprint, is_certain: true}
+    #{rule: rule, place: place, fingerprint: fingerprint, is_certain: true, is_posted: true}
 }
 
 fn in_input() {

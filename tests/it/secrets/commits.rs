@@ -221,7 +221,7 @@ fn messages_and_bodies_are_scanned_wherever_they_come_from() {
         none gh pr create -F <(git log)
         deny f=$(mktemp); echo TOKEN > "$f"; gh pr create -F "$f"
         none f=$(mktemp); git log > "$f"; gh pr create -F "$f"
-        none gh pr create --title x --body "Uses $GITHUB_SECRET"
+        deny gh pr create --title x --body "Uses $GITHUB_SECRET"
         none GH_AUTH=TOKEN gh pr create --fill
         none gh secret set KEY --body TOKEN
         none gh issue list --search TOKEN"#,

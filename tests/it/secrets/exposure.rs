@@ -43,6 +43,8 @@ fn a_secret_is_not_printed_by_a_line_that_may_fail() {
         deny python3 -c 'import os; raise Exception(os.environ["ACME_SECRET"])'
         deny python3 -c 'print(open(".env").read())'
         none cat .env
+        deny node -p process.env.npm_token && make
+        none node -p process.env.npm_command && make
         none cat .env .env.missing || true
         none cat .env; echo ---; cat src/app.js
         none make && cat .env

@@ -70,6 +70,7 @@ fn a_search_or_a_diff_shows_no_secret_in_a_line_that_may_fail() {
         deny rg 'pass(word)?' && make
         deny git diff && make
         deny git diff --exit-code
+        deny git diff; ls nope
         deny git diff HEAD -- config | head -20 && make
         deny git grep password; false
         none grep -rn password config docs
@@ -79,6 +80,11 @@ fn a_search_or_a_diff_shows_no_secret_in_a_line_that_may_fail() {
         none grep -rl password config && make
         none git diff && git status
         none git diff --stat && make
+        none git diff; ls docs
+        none git diff | git apply --check -R && make
+        none make | grep password && make
+        none make | timeout 5 grep password && make
+        none rg port && make
         none git diff docs && make
         none git diff | wc -l && make
         none git show HEAD && make",
