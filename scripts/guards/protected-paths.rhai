@@ -23,5 +23,7 @@ let extra = setting("extra");
 if extra.is_empty() { return; }
 for target in targets() {
     if target.action in ["load", "permissions"] { continue; }
-    if target.may_match(extra) && !target.matches(exempt) { report("extra-file", target); }
+    // Deleting a tree that holds such files shows none of them.
+    let is_extra = if target.glob { target.may_match(extra) } else { target.matches(extra) };
+    if is_extra && !target.matches(exempt) { report("extra-file", target); }
 }

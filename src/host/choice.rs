@@ -122,7 +122,7 @@ impl Call {
             }
             let mut globs = interest.globs(target.fact.action).peekable();
             globs.peek().is_some() && {
-                let fits = target.matcher(self, true);
+                let fits = target.wary_matcher(self);
                 globs.any(|glob| match glob.starts_with('$') {
                     true => self.place(glob).is_some_and(|place| target.touches(self, &place)),
                     false => fits(glob),

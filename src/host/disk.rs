@@ -112,3 +112,20 @@ pub fn matches(target: &Access, entries_left: &mut usize) -> Vec<Access> {
     let found = files::expand(&target.path, name_matches, entries_left);
     found.into_iter().map(|path| Access { path, glob: false, ..target.clone() }).collect()
 }
+
+/// Whether a folder below the target fits, or there are too many to try. Links below it are not followed.
+pub fn may_hold_folder(target: &Access, fits: impl Fn(String) -> bool) -> bool {
+    const MAX_FOLDERS: usize = 20_000;
+    let root = target.path.trim_end_matches("/*").trim_end_matches("/**");
+    let mut pending = Vec::from_iter(fs::symlink_metadata(root).is_ok_and(|it| it.is_dir()).then(|| root.to_owned()));
+    for _ in 0..MAX_FOLDERS {
+        let Some(dir) = pending.pop() else { return false };
+        let entries = fs::read_dir(&dir).into_iter().flatten().flatten();
+        let folders = entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()));
+        pending.extend(folders.map(|entry| format!("{dir}/{}", entry.file_name().to_string_lossy())));
+        if fits(dir) {
+            return true;
+        }
+    }
+    true
+}

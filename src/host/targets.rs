@@ -35,6 +35,40 @@ impl Target {
         self.at(call, place, |fact, place| fact.is_within(place) || takes_tree && fact.covers(place))
     }
 
+    /// Tests globs for what is forbidden: a wildcard counts by its aim, and `dir/**` also takes the loss of `dir`.
+    pub fn wary_matcher(&self, call: &Call) -> impl Fn(&str) -> bool {
+        let fits = self.matcher(call, true);
+        let takes_away = matches!(self.fact.action, Action::Delete | Action::Move);
+        move |glob| {
+            fits(glob) || takes_away && glob.strip_suffix("/**").is_some_and(|dir| fits(dir) || self.holds(call, dir))
+        }
+    }
+
+    /// Whether it is a tree with a folder that fits the glob `dir`, or one that is too large to tell.
+    fn holds(&self, call: &Call, dir: &str) -> bool {
+        let world = &call.site.world;
+        if !self.fact.recursive && self.fact.action != Action::Move {
+            return false;
+        }
+        let place = match dir.split_at(dir.find('/').unwrap_or(dir.len())) {
+            (".", rest) => Some(format!("{}{rest}", world.project_dir())),
+            ("~", rest) => Some(format!("{}{rest}", world.home)),
+            _ => paths::is_absolute(dir).then(|| dir.to_owned()),
+        };
+        // An anchored glob spares the search, if it has no wildcard or leads elsewhere.
+        if let Some(place) = place {
+            let Some(wildcard) = place.find(['*', '?', '[', '{']) else { return self.at(call, &place, Access::covers) };
+            if !self.touches(call, &place[..place[..wildcard].rfind('/').unwrap_or(0)]) {
+                return false;
+            }
+        }
+        let fits = |path: String| {
+            let fact = Rc::new(Access { path, ..Access::clone(&self.fact) });
+            Self { fact, ..self.clone() }.matcher(call, false)(dir)
+        };
+        self.command.as_ref().is_none_or(|command| !command.is_remote) && disk::may_hold_folder(&self.fact, fits)
+    }
+
     /// Tests valid globs against the path, ignoring case. Inside the project only the part below its root
     /// counts, as a project may well be called `secrets`. `by_aim` also counts a wildcard that is after such files.
     pub fn matcher(&self, call: &Call, by_aim: bool) -> impl Fn(&str) -> bool + use<> {

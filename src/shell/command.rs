@@ -125,6 +125,8 @@ pub struct Command {
     pub branch: BranchChange,
     /// What the files on disk hold that it gives to a database.
     pub sql_files: Vec<Arc<Word>>,
+    /// The script file that this shell or interpreter runs, as if it were called by itself.
+    pub script: Option<Box<Command>>,
     pub(super) usage: Usage,
     name: String,
     effects: u32,
@@ -151,6 +153,7 @@ impl Command {
             flow: Flow::default(),
             branch: BranchChange::default(),
             sql_files: Vec::new(),
+            script: None,
             usage,
             name,
             effects: 0,

@@ -11,7 +11,13 @@ impl Command {
         let pattern = pattern.trim_ascii_start();
         let end = pattern.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(pattern.len());
         let (program, arguments) = pattern.split_at(end);
+        // Only a name with an ending surely means a script: `bash rm` does not run `rm`.
+        let fits_script = |script: &Self| {
+            program.split('|').any(|name| name.contains('.') && fits_any_case(name, script.name()))
+                && script.arguments_fit(arguments, 0)
+        };
         !program.is_empty() && fits_any_case(program, self.name()) && self.arguments_fit(arguments, 0)
+            || self.script.as_deref().is_some_and(fits_script)
     }
 
     /// The same for a pattern without the program, and without the first `skipped` operands.

@@ -5,6 +5,7 @@ mod agents;
 mod authored;
 mod authoring;
 mod catalog;
+mod common_jobs;
 mod failures;
 mod field;
 mod flow;

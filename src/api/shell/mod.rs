@@ -110,17 +110,25 @@ pub mod natives {
     }
 
     /// The shell command with `replacement` wherever it runs the program `old` on this machine, for `update_input`.
-    /// Other mentions of the name stay. It gives `()` if some call cannot be changed, such as one by its path.
+    /// Other mentions of the name stay. It gives `()` if some call cannot be changed, such as one by its path or
+    /// the module after `python -m`. The replacement is a program and perhaps arguments, as in `uv run pytest`. One
+    /// with quotes or other shell syntax is an error.
     ///
     /// ```rhai
     /// // on: CI=1 npm test > npm.log && sh -c "npm run lint"
     /// assert_eq(replace_program("npm", "pnpm"), `CI=1 pnpm test > npm.log && sh -c "pnpm run lint"`);
     /// ```
-    #[rhai_fn(volatile)]
-    pub fn replace_program(old: &str, replacement: &str) -> Dynamic {
+    #[rhai_fn(volatile, return_raw)]
+    pub fn replace_program(old: &str, replacement: &str) -> Fallible<Dynamic> {
+        // Only such words mean the same inside any quotes that a call may stand in.
+        let is_plain = replacement.chars().all(|c| c.is_alphanumeric() || " -_./:@=+,".contains(c));
+        let program = replacement.split(' ').next().unwrap_or_default();
+        if !is_plain || program.is_empty() || program.starts_with('-') || program.contains('=') {
+            return Err(format!("the replacement {replacement:?} must be a program and plain words").into());
+        }
         let call = &host::current().call;
         let replaced = |line| shell::replace_program(line, old, replacement, |line| call.analyse(line));
-        or_unit(call.event.shell_command().and_then(replaced))
+        Ok(or_unit(call.event.shell_command().and_then(replaced)))
     }
 
     /// Why the shell command cannot be parsed, or `()`. `commands()` then has the complete lines before the error.
@@ -264,7 +272,8 @@ pub mod natives {
 
     /// Whether the command fits a pattern, or any of a list. A pattern is the program, then its first operands in
     /// order, then options in any order. `a|b` is either, `*` is any text within a word, `...` is any number of
-    /// operands, `--option=value` also checks the value, and `!--option` must be absent.
+    /// operands, `--option=value` also checks the value, and `!--option` must be absent. A name with
+    /// an ending, such as `deploy.sh`, also fits the shell or interpreter that runs that script.
     ///
     /// ```rhai
     /// // on: git -C app reset origin/main --hard
@@ -385,7 +394,8 @@ pub mod natives {
     }
 
     /// The body of a `gh` command, from `--body`, `--notes`, a heredoc or the first 256 KiB of a file: `()` if none is
-    /// given, and `⋯` if the file cannot be read.
+    /// given, and `⋯` if the file cannot be read. For `git commit` and `git tag` it is the message, from `-F` or from
+    /// each `-m` as a paragraph.
     ///
     /// ```rhai
     /// // on: gh pr create --body-file notes.md
@@ -395,7 +405,12 @@ pub mod natives {
     /// ```
     #[rhai_fn(get = "body", pure, volatile)]
     pub fn body(cmd: &mut Command) -> Dynamic {
-        let Some(file) = cmd.value("--body-file|--notes-file") else {
+        let is_git = cmd.matches("git commit|tag");
+        let Some(file) = cmd.value(if is_git { "--file" } else { "--body-file|--notes-file" }) else {
+            if is_git && cmd.value("--message").is_some() {
+                let paragraphs = cmd.values("--message").map(|word| shell::display(&word.text));
+                return Vec::from_iter(paragraphs).join("\n\n").into();
+            }
             return shown_or_unit(cmd.value("--body|--notes"));
         };
         let on_disk = || {

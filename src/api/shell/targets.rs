@@ -190,7 +190,8 @@ pub mod natives {
     }
 
     /// Like `matches`, but also true for a wildcard that is after such files, as in the `files` header. Use it for
-    /// what is forbidden, and `matches` for the exceptions.
+    /// what is forbidden, and `matches` for the exceptions. A glob that ends in `/**` also takes a delete or move of
+    /// that folder, or of a tree that holds it or is too large to search.
     ///
     /// ```rhai
     /// // on: cat .en*
@@ -198,7 +199,8 @@ pub mod natives {
     /// ```
     #[rhai_fn(pure, volatile, return_raw)]
     pub fn may_match(target: &mut Target, globs: Array) -> Fallible<bool> {
-        let fits = target.matcher(&host::current().call, true);
+        let run = host::current();
+        let fits = target.wary_matcher(&run.call);
         any_of(&globs, |glob| Ok(fits(pattern::checked_glob(glob)?)))
     }
 

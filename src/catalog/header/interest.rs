@@ -93,6 +93,9 @@ impl Interest {
                 || effects.iter().any(|effect| command.has_effect(*effect))
                 || command.env.iter().any(|(name, _)| variables.iter().any(|glob| fast_glob::glob_match(glob, name)))
                 || programs.iter().any(|entries| is_listed(entries, command))
+                || command.script.as_ref().is_some_and(|script| {
+                    programs.iter().flat_map(|it| it.split(' ')).any(|it| it.contains('.') && is_listed(it, script))
+                })
         })
     }
 

@@ -43,7 +43,7 @@ impl Patterns {
     /// The names of the rules that `command` breaks.
     pub fn broken_by(&self, command: &Command) -> impl Iterator<Item = &str> {
         let any = |patterns: &[String]| patterns.iter().any(|pattern| command.matches(pattern));
-        let initial = initials(command.name());
+        let initial = initials(command.name()) | command.script.as_ref().map_or(0, |script| initials(script.name()));
         let fits = move |(initials, pattern): &(u32, String)| initials & initial != 0 && command.matches(pattern);
         let is_broken = move |rule: &&PatternRule| {
             rule.matches.iter().any(fits) && !any(&rule.exceptions) && !any(&self.exceptions)

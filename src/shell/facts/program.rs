@@ -17,6 +17,8 @@ pub struct ProgramText {
     pub language: Option<Language>,
     /// For shell text that can be seen, or that another command makes up: how to run it.
     pub launch: Option<Launch>,
+    /// The script file that a shell or interpreter is given, and its arguments.
+    pub script: Vec<Word>,
 }
 
 enum Source {
@@ -28,7 +30,7 @@ enum Source {
 /// `read` gives the content of a file, or of standard input for `-`.
 pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<Word>) -> Option<ProgramText> {
     if let Some((text, launch)) = windows::program_text(command, &read) {
-        return Some(ProgramText { text, language: None, launch: Some(launch) });
+        return Some(ProgramText { text, language: None, launch: Some(launch), script: Vec::new() });
     }
     let by_purpose = |purpose| command.values_for(purpose);
     let Some(runner) = command.traits(Verb::Shell).chain(command.traits(Verb::Interprets)).next() else {
@@ -59,6 +61,9 @@ pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -
         (None, Some(file)) if file.text != "-" && !reads_input => (read(file), Source::File),
         _ => (read(&Word::new("-")), Source::Input),
     };
+    let only_parses = language.is_none() && command.has_flag("-n");
+    let is_script = matches!(source, Source::File) && by_purpose("code-file").next().is_none() && !only_parses;
+    let script = if is_script { operands.clone() } else { Vec::new() };
     let arguments = match source {
         Source::Inline => operands.into_iter().skip(1).collect(),
         Source::Input => std::iter::once(command.program.clone()).chain(operands).collect(),
@@ -68,7 +73,8 @@ pub fn program_text(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -
     let arguments = Some(arguments).filter(|arguments: &Vec<Word>| !in_same_shell || arguments.len() > 1);
     let launch = shell_launch(&text, &source, arguments).filter(|_| language.is_none());
     let dialect = Dialect::of_shell(command.name());
-    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { in_same_shell, dialect, ..launch }) })
+    let launch = launch.map(|launch| Launch { in_same_shell, dialect, ..launch });
+    Some(ProgramText { text, language, launch, script })
 }
 
 /// The made-up path under which a file in any `bin` folder is also known.
@@ -93,7 +99,7 @@ fn executable(command: &Command, facts: AddedFacts, read: impl Fn(&Word) -> Arc<
     let arguments = std::iter::once(&command.program).chain(&command.args).cloned().collect();
     let launch = shell_launch(&text, &Source::File, Some(arguments)).filter(|_| language.is_none());
     let dialect = shebang.and_then(|line| line.split_whitespace().find_map(Dialect::of_shell));
-    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { dialect, ..launch }) })
+    Some(ProgramText { text, language, launch: launch.map(|launch| Launch { dialect, ..launch }), script: Vec::new() })
 }
 
 pub fn is_unseen(text: &Word) -> bool {

@@ -160,6 +160,14 @@ impl Walker<'_> {
             on_disk.get_or_init(|| path);
             text
         });
+        // A framework's script is a command of its own already.
+        if let Some((file, args)) = program.as_ref().and_then(|it| it.script.split_first())
+            && launches.is_empty()
+        {
+            let source = Arc::clone(&command.source);
+            let script = Command::new(file.clone(), args.to_vec(), command.cwd.clone(), source, self.facts);
+            command.script = Some(Box::new(script));
+        }
         let file = on_disk.into_inner().flatten();
         if let Some(program) = program.filter(|program| file.is_none() || program.language.is_none()) {
             command.add_effect(Effect::RunCode);

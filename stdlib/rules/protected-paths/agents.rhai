@@ -3,7 +3,7 @@
 //! files: write,delete,move,permissions .gemini/{settings.json,trustedFolders.json,.env,hooks/**,extensions{,/**}}
 //! files: write,delete,move,permissions .copilot/{settings.json,config.json,{hooks,extensions,*plugins}{,/**}}
 //! files: write,delete,move,permissions .cursor/{hooks.json,cli.json,cli-config.json,hooks/**,plugins{,/**}}
-//! files: write,delete,move,permissions .opencode/** opencode.{json,jsonc} ~/.config/opencode{,/**}
+//! files: write,delete,move,permissions .opencode{,/**} opencode.{json,jsonc} ~/.config/opencode{,/**}
 //! files: write,delete,move,permissions /etc/{codex,gemini-cli,github-copilot,cursor,opencode}{,/**}
 //! files: write,delete,move,permissions $env:CODEX_HOME/hooks.json $env:CODEX_HOME/config.toml $env:CODEX_HOME/.env
 //! files: write,delete,move,permissions $env:COPILOT_HOME/hooks $env:COPILOT_HOME/settings.json
