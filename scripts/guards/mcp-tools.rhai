@@ -15,6 +15,10 @@
 // `mcp__db__dropTable` gives `db`, `drop` and `table`.
 let words = tool_name().regex_replace("([a-z])([A-Z])", "${1}_$2").to_lower().replaced("-", "_").split("_");
 let input = tool_input();
+// Some servers take all their arguments in one object.
+for key in ["params", "arguments", "args", "input", "request"] {
+    if type_of(input[key]) == "map" { input = input[key] + input; }
+}
 let is_notable = words.some(|word| word in ["delete", "drop", "destroy", "purge", "wipe", "reset", "truncate", "merge"])
     || input.keys().some(|key| key.to_lower().regex_match("sql|query|statement|command|cmd|path|source|branch"));
 if is_notable {

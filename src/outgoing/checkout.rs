@@ -74,7 +74,6 @@ impl Place {
         let made = paths::ancestors(&cwd).take_while(is_new).find_map(|root| earlier.made.get_key_value(root));
         if let Some((root, made)) = made {
             return match made {
-                Made::Worktree if is_push(command) => Self::Unknown("its worktree does not exist yet"),
                 Made::Clone if pushes_elsewhere(command) => Self::Unknown("its repository is not cloned yet"),
                 _ => Self::New(root.clone()),
             };
@@ -86,6 +85,16 @@ impl Place {
             location.extend(located(&repo));
         }
         Self::Repository(repo, location)
+    }
+
+    /// For a worktree that is yet to be added, the place whose branches and commits it will share.
+    pub fn shared(&self, means: &Means, earlier: &Earlier) -> Option<Self> {
+        let Self::New(root) = self else { return None };
+        let Made::Worktree(adder) = earlier.made.get(root)? else { return None };
+        Some(match Self::of(means, adder, earlier) {
+            repository @ Self::Repository(..) => repository,
+            _ => Self::Unknown("its repository does not exist yet"),
+        })
     }
 
     pub fn nothing_yet(&self) -> Outgoing {

@@ -7,16 +7,17 @@ use std::collections::BTreeMap;
 
 /// How a repository or worktree comes to be.
 #[derive(Clone, Copy)]
-pub enum Made {
+pub enum Made<'a> {
     Init,
     Clone,
-    Worktree,
+    /// By this `git worktree add`.
+    Worktree(&'a Command),
 }
 
 #[derive(Default)]
 pub struct Earlier<'a> {
     /// The repositories and worktrees that are created, by root.
-    pub made: BTreeMap<String, Made>,
+    pub made: BTreeMap<String, Made<'a>>,
     pub has_temporary_folder: bool,
     /// The commands that print text or files, and that no message has been traced to yet.
     pub printers: Vec<&'a Command>,
@@ -41,7 +42,7 @@ impl<'a> Earlier<'a> {
             ("clone", Some(url)) => {
                 Some((operand(2).unwrap_or(paths::file_name(url).trim_end_matches(".git")), Made::Clone))
             }
-            ("worktree", Some("add")) => operand(2).map(|folder| (folder, Made::Worktree)),
+            ("worktree", Some("add")) => operand(2).map(|folder| (folder, Made::Worktree(command))),
             _ => None,
         };
         self.made.extend(made.map(|(folder, how)| (files::real_path(&paths::join(&command.cwd.text, folder)), how)));

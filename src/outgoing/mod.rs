@@ -36,7 +36,7 @@ use push::Pushes;
 use refs::Refs;
 use staging::Staging;
 use std::rc::Rc;
-use verbs::{is_commit, is_push, prepares};
+use verbs::{brings_files, is_commit, is_push, prepares};
 
 /// One repository, or one folder outside git, as the commands so far would leave it.
 struct Progress<'a> {
@@ -60,11 +60,13 @@ pub fn collect(commands: &[Rc<Command>], means: &Means, public_remotes: &[String
     for command in &commands[..=last] {
         if prepares(command) || is_commit(command) || publishes(command) {
             let place = Place::of(means, command, &earlier);
-            let at = all.iter().position(|progress| progress.place == place).unwrap_or_else(|| {
-                all.push(Progress::new(means, place));
-                all.len() - 1
-            });
-            let progress = &mut all[at];
+            if let Some(shared) = place.shared(means, &earlier) {
+                let progress = progress_at(&mut all, means, shared);
+                if let Err(cause) = progress.follow_new_worktree(means, command) {
+                    progress.found.note_gap(cause);
+                }
+            }
+            let progress = progress_at(&mut all, means, place);
             if let Err(cause) = progress.follow(means, command, &mut earlier, &mut edits) {
                 progress.found.note_gap(cause);
             }
@@ -73,6 +75,14 @@ pub fn collect(commands: &[Rc<Command>], means: &Means, public_remotes: &[String
         edits.note(command);
     }
     all.into_iter().filter_map(|progress| progress.finish(commands, public_remotes)).collect()
+}
+
+fn progress_at<'p, 'a>(all: &'p mut Vec<Progress<'a>>, means: &Means, place: Place) -> &'p mut Progress<'a> {
+    let at = all.iter().position(|progress| progress.place == place).unwrap_or_else(|| {
+        all.push(Progress::new(means, place));
+        all.len() - 1
+    });
+    &mut all[at]
 }
 
 fn publishes(command: &Command) -> bool {
@@ -124,6 +134,24 @@ impl<'a> Progress<'a> {
         }
         self.refs.follow(checkout, command)?;
         self.staging.follow(checkout, command, edits)
+    }
+
+    /// Follows what a command in a worktree that is yet to be added does to this repository's refs and remotes.
+    fn follow_new_worktree(&mut self, means: &Means<'a>, command: &Command) -> Result<()> {
+        self.found.records |= is_push(command);
+        if self.checkout.is_none() {
+            self.checkout = Checkout::open(&self.place, means)?;
+        }
+        let Some(checkout) = &self.checkout else { return Ok(()) };
+        self.refs.reach(command);
+        // Without the branch, the push would be taken for one from the worktree that exists.
+        if brings_files(command) || command.branch.before.is_none() {
+            return Err("its worktree does not exist yet".to_owned());
+        }
+        if is_push(command) {
+            return self.pushes.follow(checkout, command, &self.refs, &mut self.found);
+        }
+        self.refs.follow(checkout, command)
     }
 
     fn finish(mut self, commands: &[Rc<Command>], public_remotes: &[String]) -> Option<Outgoing> {

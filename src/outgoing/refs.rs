@@ -46,6 +46,18 @@ impl Refs {
                 self.previous = Some(self.branch(git)?);
                 self.set_branch(&branch.text, tips);
             }
+            ("worktree", Some("add")) => {
+                let Some(branch) = &command.branch.after else { return Ok(()) };
+                let name = branch.text.as_str();
+                let is_reused = !command.has_flag("-b|-B|--detach|-d")
+                    && (self.changed.contains_key(&format!("refs/heads/{name}")) || git.has_branch(name)?);
+                let mut tips = self.tips(git, operand(3).unwrap_or(if is_reused { name } else { "HEAD" }))?;
+                // Two detached worktrees share one entry.
+                if name == self.branch(git)? {
+                    tips.extend(self.tips(git, "HEAD")?);
+                }
+                self.set_branch(name, tips);
+            }
             ("branch", Some(first)) if command.flags.iter().any(copies_or_moves) => {
                 let (old, new) = operand(2).map_or(("HEAD", first), |new| (first, new));
                 self.set_branch(new, self.tips(git, old)?);

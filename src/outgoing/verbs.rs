@@ -15,4 +15,12 @@ pub fn is_push(command: &Command) -> bool {
 pub fn prepares(command: &Command) -> bool {
     command.matches("git add|stage|rm|mv|reset|restore|stash|apply|am")
         || command.matches("git checkout|switch|branch|tag|merge|rebase|cherry-pick|remote")
+        || command.matches("git worktree add")
+}
+
+/// Whether git fills files from a stash or another revision.
+pub fn brings_files(command: &Command) -> bool {
+    command.branch.restores_files
+        || command.matches("git stash pop|apply|branch")
+        || command.matches("git restore --source")
 }

@@ -2,5 +2,12 @@
 
 fn is_protected(cmd, branch, remote) {
     branch.glob_match(setting("protected_branches", ["main", "master"]))
-        || branch == git_default_branch(cmd.cwd, remote)
+        || branch == git_default_branch(on_disk(cmd).cwd, remote)
+}
+
+/// The command in whose folder git can be asked about `cmd`: itself, or the one that has yet to add its worktree.
+fn on_disk(cmd) {
+    commands("git worktree add *").find(|adder| {
+        adder.index < cmd.index && cmd.cwd.is_within(path_resolve(adder.operands[2], adder.cwd))
+    }) ?? cmd
 }

@@ -8,8 +8,9 @@ fn shows_status(cmd) {
         "systemctl status|show|cat|is-*|list-*",
         "service * status",
         "journalctl !--vacuum-size|--vacuum-time|--vacuum-files|--rotate|--flush",
-        "docker|podman ps|images|logs|stats|top|port|info|version",
-        "docker|podman compose|container|image|volume|network|system ps|ls|logs|df",
+        "docker|podman ps|images|logs|stats|top|port|info|version|inspect",
+        "docker|podman compose|container|image|volume|network|system ps|ls|logs|df|inspect|images|top",
+        "docker|podman compose config !-o|--output",
         "docker-compose ps|logs",
         "kubectl get|describe|logs|top",
         "pm2|supervisorctl|ufw|fail2ban-client|tailscale status|list|ls|logs",
@@ -17,10 +18,11 @@ fn shows_status(cmd) {
         "apachectl|apache2ctl|caddy|certbot configtest|validate|certificates",
         "iptables|ip6tables -L|-S|--list|--list-rules !-F|-Z",
         "nft list",
+        "ip a|addr|address|r|route|link|neigh show|list",
         "crontab -l",
         "ss !-K|--kill",
         "dmesg !-c|-C|--clear|--read-clear",
-        "lsof|netstat|ps|pgrep|df|du|free|uptime|lsblk|blkid|lspci|lsusb|dmidecode",
+        "lsof|netstat|ps|pgrep|df|du|free|uptime|lsblk|blkid|lspci|lsusb|dmidecode|uname",
     ])
 }
 
@@ -30,11 +32,13 @@ fn reads(cmd) {
         import "rules/statements" as statements;
         return !statements::may_change(cmd);
     }
+    if cmd.matches("awk|gawk !-f|-i|-e") { return !cmd.args.join(" ").regex_match("system|getline|[>|@⋯]"); }
     !cmd.has_effect("write") && !cmd.has_effect("alter") && cmd.matches([
         "cat|zcat|head|tail|grep|egrep|zgrep|rg|wc|cut|sort|uniq|jq|diff|md5sum|sha256sum",
         "ls|tree|stat|file|readlink|realpath|test|which|id|whoami|cd|echo|printf|true|pg_isready",
         "find !-exec|-execdir|-ok|-okdir|-delete",
         "sed -n !-i",
+        "git log|status|diff|show|rev-parse|describe|ls-files !-c",
     ])
 }
 

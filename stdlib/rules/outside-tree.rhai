@@ -11,6 +11,16 @@ fn check(cmd, target) {
     // A link leads into the project. The target is judged once more, as it resolves.
     let is_linked = !cmd.is_remote && real_path(parent_dir(target.path) ?? "/").is_within(real_path(project_dir()));
     if is_linked && !home.is_within(project_dir()) { return; }
-    let is_cache = !cmd.is_remote && rebuildable::CACHES.some(|dir| target.is_within(path_resolve(dir)));
+    let is_cache = if cmd.is_remote {
+        is_in_container(cmd) && target.path.file_name().glob_match(rebuildable::RULES.caches)
+    } else {
+        rebuildable::CACHES.some(|dir| target.is_within(path_resolve(dir)))
+    };
     report(if is_cache { "delete-cache" } else { "delete-outside" }, cmd);
+}
+
+/// On a server, a live site may run from its build output.
+private fn is_in_container(cmd) {
+    let runner = commands().head(cmd.index).filter(|earlier| !earlier.is_remote).last();
+    runner != () && runner.matches("docker|podman|docker-compose !-H|--host|--context") && "DOCKER_HOST" !in runner.env
 }

@@ -12,6 +12,7 @@ mod pushes;
 mod queries;
 mod robustness;
 mod sizes;
+mod worktrees;
 mod withholding;
 
 use crate::support::{Output, Test};

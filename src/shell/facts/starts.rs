@@ -51,9 +51,10 @@ fn started_by(it: &Trait, command: &Command, facts: AddedFacts) -> Vec<Launch> {
         Verb::Types => operands().first().map(Launch::typed),
         Verb::OpensShell => shell_on_input(),
         Verb::Calls => {
-            // `git-push` is `git push`.
-            let family = format!("{}-", it.fact.argument);
-            let words = [it.fact.argument].into_iter().chain(command.name().strip_prefix(&family));
+            // With `calls git-*`, `git-push` is `git push`.
+            let family = it.fact.argument.strip_suffix("-*");
+            let subcommand = family.and_then(|family| command.name().strip_prefix(family)?.strip_prefix('-'));
+            let words = [family.unwrap_or(it.fact.argument)].into_iter().chain(subcommand);
             let arguments = if it.depth == 0 { command.args.clone() } else { operands() };
             Some(Launch::program(words.map(Word::new).chain(arguments).collect()))
         }

@@ -1,6 +1,7 @@
 //! What a command line does to the branch that is checked out, and what git's aliases stand for.
 
 use super::Walker;
+use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::disk::GitQuestion;
 use crate::shell::facts;
@@ -14,12 +15,16 @@ impl Walker<'_> {
     /// Notes the branch that the command finds, and the one that it leaves.
     pub(super) fn follow_branch(&mut self, command: &mut Command) {
         let may_switch = command.matches("git checkout|switch|branch");
-        if command.is_remote || !may_switch && self.branches.is_empty() {
+        let adds_worktree = command.matches("git worktree add *");
+        if command.is_remote || !may_switch && !adds_worktree && self.branches.is_empty() {
             return;
         }
-        let root = facts::repository(command, self.surroundings).text;
+        let root = self.worktree_of(command);
         let visited = self.branches.get(&root).map_or(&[][..], Vec::as_slice);
         command.branch.before = visited.last().cloned();
+        if adds_worktree {
+            return self.add_worktree(command);
+        }
         let ask = |question| self.surroundings.disk.git(&command.cwd.text, question).map(Word::new);
         let current = || visited.last().cloned().or_else(|| ask(GitQuestion::Branch));
         let is_renamed = command.matches("git branch * --move|-M");
@@ -46,6 +51,29 @@ impl Walker<'_> {
             self.branches.entry(root).or_default().push(after.clone());
         }
         command.branch.after = after;
+    }
+
+    /// The top of the command's worktree, which an earlier command may yet have to add.
+    fn worktree_of(&self, command: &Command) -> String {
+        let on_disk = facts::repository(command, self.surroundings).text;
+        let is_added =
+            |dir: &&str| self.branches.contains_key(*dir) && !self.surroundings.disk.exists(&paths::join(dir, ".git"));
+        let added = paths::ancestors(&command.cwd.text).take_while(|dir| *dir != on_disk).find(is_added);
+        added.map(str::to_owned).unwrap_or(on_disk)
+    }
+
+    /// Notes the branch of a new worktree. Unless one is named, git calls it after the folder.
+    fn add_worktree(&mut self, command: &mut Command) {
+        let Some(folder) = command.operand(2).map(|folder| resolve(folder, &command.cwd)) else { return };
+        let branch = match (command.value("-b|-B"), command.operand(3)) {
+            (Some(new), _) => new.clone(),
+            _ if command.has_flag("--detach|-d") => Word::new(DETACHED),
+            (_, Some(start)) if start.text == "-" => Word::unknown(),
+            (_, Some(start)) => start.clone(),
+            _ => folder.with_text(paths::file_name(&folder.text)),
+        };
+        self.branches.insert(folder.text, vec![branch.clone()]);
+        command.branch.after = Some(branch);
     }
 
     /// Whether a `git checkout` overwrites files, and stays on its branch.

@@ -8,6 +8,8 @@
 //! rule: destroy-cloud ask This destroys cloud resources or the data in them.
 //!   Check the account, and list or plan what would go first.
 //! unless: aws* sqs delete-message*
+// LocalStack, the emulator, listens on this port.
+//! unless: aws --endpoint-url=http://localhost:4566*|http://127.0.0.1:4566*
 // Infrastructure as code
 //! match: terraform|tofu|terragrunt destroy
 //! match: terraform|tofu|terragrunt ... apply -destroy|--destroy

@@ -36,6 +36,7 @@
 //! match: wp db reset|drop|clean
 //! match: wp site empty
 //! match: console doctrine:database:drop|doctrine:schema:drop|d:d:d
+//! match: console doctrine:fixtures:load|hautelook:fixtures:load|d:f:l !--append
 //! match: drush sql-drop|sql:drop
 // Others
 //! match: mix ... ecto.drop|ecto.reset
@@ -59,10 +60,18 @@
 //! Database tools and the migration commands of frameworks.
 
 fn check(cmd) {
-    if cmd.env.RAILS_ENV == "test" || cmd.env.MIX_ENV == "test" || cmd.matches("dropdb *_test|test_*|tmp_*|*_tmp") {
+    if is_for_tests(cmd) {
         // A URL outranks the environment's own database.
         import "rules/scratch" as scratch;
         if "DATABASE_URL" !in cmd.env && scratch::is_lenient("reset-database") { return; }
     }
     report_matches(cmd);
+}
+
+private fn is_for_tests(cmd) {
+    // Without this file, Laravel falls back on `.env` and its database.
+    if cmd.matches("artisan --env=testing") { return !cmd.is_remote && file_exists(cmd.cwd + "/.env.testing"); }
+    let runners = commands("docker|podman|docker-compose -e|--env=RAILS_ENV=test|MIX_ENV=test !-e|--env=DATABASE_URL*");
+    cmd.env.RAILS_ENV == "test" || cmd.env.MIX_ENV == "test" || runners.some(|runner| runner.index == cmd.index - 1)
+        || cmd.matches(["dropdb *_test|test_*|tmp_*|*_tmp", "console --env=test", "rails|rake ... RAILS_ENV=test"])
 }

@@ -37,9 +37,11 @@ private fn names_widely(cmd) {
 /// Whether `lister` hands `kill` the ids of all that bear a common name.
 private fn lists_widely(lister, kill) {
     if lister.index > kill.index || lister.output == "shown" { return false; }
-    if lister.name != "ps" { return names_widely(lister); }
     let pipeline = commands().extract(lister.index..kill.index);
-    if pipeline.some(|stage| stage.output == "shown" && stage.source != kill.source) { return false; }
+    // Ids that the end of their pipe only shows reach no later command.
+    let end = pipeline.find(|stage| stage.output != "pipe");
+    if end?.output == "shown" && end.source != kill.source && !end.matches("xargs|read|tee") { return false; }
+    if lister.name != "ps" { return !lister.matches("pgrep -c|--count") && names_widely(lister); }
     // `[n]ode` keeps grep from finding itself.
     let filters = pipeline.filter(|stage| stage.matches("grep|egrep|rg * !-v"));
     !filters.is_empty() && filters.all(|filter| is_common(filter.operands[0].regex_replace(#"[\[\]]"#, "")))

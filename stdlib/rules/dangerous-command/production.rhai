@@ -11,6 +11,9 @@
 //! example: ask   DATABASE_URL=postgres://app@prod-db.example/shop pytest
 //! example: ask   RAILS_ENV=production bin/rails db:migrate
 //! example: ask   source .env.production && npm test
+//! example: ask   heroku run -a shop-prod rails db:migrate
+//! example: ask   node --env-file=.env.production node_modules/.bin/vitest
+//! example: none  heroku run -a shop-staging rails db:migrate
 //! example: none  DATABASE_URL=postgres://localhost/products pytest
 //! example: none  NODE_ENV=production npm run build
 //!
@@ -22,7 +25,8 @@ fn check(cmd) {
     for run in global::RUNS {
         if run.index == cmd.index && has_production_variable(cmd) { return report("production-data", cmd); }
         // The settings of a runner hold for the command that it runs, and a sourced file for all that follow.
-        let is_reached = run.source == cmd.source || cmd.matches("source|.") && run.index > cmd.index;
+        let is_reached = run.source == cmd.source || cmd.matches("source|.") && run.index > cmd.index
+            || cmd.matches("heroku run") && run.index == cmd.index + 1;
         if is_reached { return report_matches(cmd); }
     }
 }
@@ -35,10 +39,15 @@ private fn has_production_variable(cmd) {
         // A build for production is tested as often as it is shipped.
         let chooses_settings = name.regex_match("ENV$|^ENVIRONMENT$|_MODULE$") && (name != "NODE_ENV" || !is_test(cmd));
         // A value that is only known at run time is judged by the variable that it comes from.
-        let written = cmd.source.regex_captures(name.regex_escape() + #"=(\S*)"#).get(1) ?? "";
-        let value = if cmd.env[name].is_known() { cmd.env[name] } else { cmd.env[name] + written };
+        let value = if cmd.env[name].is_known() { cmd.env[name] } else { cmd.env[name] + as_written(name, cmd) };
         (chooses_settings || names_database.call(name)) && says_production.call(value)
     })
+}
+
+/// The text that was last assigned to a variable, by the command itself or an earlier one.
+private fn as_written(name, cmd) {
+    let sources = commands().head(cmd.index + 1).map(|earlier| earlier.source).join("\n");
+    sources.regex_captures(`(?s).*\b${name.regex_escape()}=(\S*)`).get(1) ?? ""
 }
 
 private fn is_test(cmd) {
@@ -47,6 +56,7 @@ private fn is_test(cmd) {
         "npm|pnpm|yarn|bun|deno|cargo|go|mix|dotnet|make|just|mvn*|gradle*|playwright test|test:*",
         "rails|rake|artisan|manage.py test|test:*|spec",
         "npm|pnpm|yarn|bun run test|test:*",
+        "node --test",
     ])
 }
 

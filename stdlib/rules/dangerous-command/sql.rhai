@@ -12,6 +12,8 @@
 //! example: none  psql -c 'DELETE FROM orders WHERE id = 7'
 //! example: none  psql -c "SELECT 'DROP TABLE users'"
 //! example: none  sqlite3 /tmp/try.db 'DELETE FROM runs'
+//! example: none  psql -d shop_test -c 'TRUNCATE orders'
+//! example: ask   psql -d shop_test -c 'DROP DATABASE shop'
 //! example: strict:ask psql -c 'DROP DATABASE IF EXISTS shop_test'
 //!
 //! Statements given to database clients, as arguments or as input, and by one-liners.
@@ -34,9 +36,20 @@ fn check(cmd) {
     if own_language != () {
         if statements::code_of(text).regex_match(own_language) { report("drop-data", cmd); }
     } else if statements::destroys(text) {
-        let is_scratch = uses_scratch_file(cmd) || statements::only_tidies(text);
+        let is_scratch = uses_scratch_file(cmd) || statements::only_tidies(text) || stays_in_test_database(cmd, text);
         report(if is_scratch { "drop-scratch-data" } else { "drop-data" }, cmd);
     }
+}
+
+/// Whether the client opens a database that is named for tests, and the statements reach for no other.
+private fn stays_in_test_database(cmd, text) {
+    if !cmd.matches("psql|mysql|mariadb") { return false; }
+    import "rules/statements" as statements;
+    let address = cmd.values("-d|--dbname|-D|--database").last() ?? cmd.operands.first() ?? "";
+    let name = address.split("?")[0].split("/").last();
+    statements::is_throwaway(name, true)
+        && !statements::code_of(text).regex_match(#"\\[cru]|\b(use|connect|database|role|user|owned)\s|[\w`]\.[\w`]"#)
+        && (cmd.name == "psql" || !text.regex_match(#"(?i)\bschema\s"#))
 }
 
 private fn uses_scratch_file(cmd) {

@@ -11,7 +11,8 @@
 //! example: deny  git -C app push origin +main
 //! example: deny  git switch main && git push -uf
 //! example: deny  git push origin :master
-//! example: ask   git push --force-with-lease origin main
+//! example: deny  git push --force-with-lease origin main
+//! example: ask   git push --force origin fix/login
 //! example: ask   git push origin HEAD:main
 //! example: ask   git tag nightly && git push origin nightly
 //! example: none  git push -u origin HEAD
@@ -52,6 +53,13 @@ private fn refspecs(cmd) {
 /// The refspecs as git's settings complete them.
 private fn settled(cmd, given) {
     let settings = cmd.git_settings;
+    let adder = branches::on_disk(cmd);
+    if adder.index != cmd.index {
+        settings = adder.git_settings + settings;
+        // A branch that starts from a remote one tracks it.
+        let tracked = (adder.operands.get(3) ?? "").regex_captures("^(?:origin|upstream)/(.+)").get(1);
+        if tracked != () { settings[`branch.${cmd.branch?.to_lower()}.merge`] = [tracked]; }
+    }
     for earlier in commands("git config * *") {
         if earlier.index < cmd.index { settings[earlier.operands[1].to_lower()] = [earlier.operands[2]]; }
     }
@@ -86,7 +94,9 @@ private fn rule_for(cmd, refspec) {
 
     let is_protected = name == "*" || branches::is_protected(cmd, name, remote);
     if is_protected && deletes { return "delete-protected"; }
-    if forces { return if is_protected { "force-push-protected" } else { "force-push" }; }
+    // A lease only checks what was last fetched, and the branch is rewritten all the same.
+    if is_protected && (forces || leases) { return "force-push-protected"; }
+    if forces { return "force-push"; }
     if is_protected || deletes || !is_own_branch(cmd, name, remote) {
         if leases { "force-push" } else { "push" }
     } else {
@@ -114,7 +124,8 @@ private fn is_own_branch(cmd, name, remote) {
     let deploys = setting("deploy_names", []);
     if name.glob_match(deploys) || remote.glob_match(deploys) { return false; }
 
-    let is_tag = git_has_ref(cmd.cwd, "refs/tags/" + name) || commands("git tag").some(|tag| name in tag.operands);
+    let dir = branches::on_disk(cmd).cwd;
+    let is_tag = git_has_ref(dir, "refs/tags/" + name) || commands("git tag").some(|tag| name in tag.operands);
     let reads_like_version = name.regex_match(#"^([\w-]+[@-])?v?\d+\.\d+|^v\d|^v⋯"#);
-    !is_tag && (!reads_like_version || name == git_branch(cmd.cwd) || git_has_ref(cmd.cwd, "refs/heads/" + name))
+    !is_tag && (!reads_like_version || name == git_branch(dir) || git_has_ref(dir, "refs/heads/" + name))
 }

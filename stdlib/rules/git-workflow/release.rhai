@@ -52,6 +52,14 @@
 //! match: Publish-Module|Publish-Script|Publish-PSResource
 //! match: choco push
 //! match: eas submit
+// An image under a tag that others follow or pin. One for a branch or a commit is like a pushed branch.
+//! unless: docker|podman ... push localhost:*|localhost/*|127.0.0.1:*
+//! match: docker|podman push *:latest|*:stable|*:prod|*:production|*:*.*.*
+//! match: docker|podman image push *:latest|*:stable|*:prod|*:production|*:*.*.*
+//! match: docker|podman push --all-tags
+//! example: ask   docker push registry.example.com/shop:1.4.0
+//! example: none  docker push registry.example.com/shop:pr-12
+//! example: none  docker push localhost:5000/shop:latest
 //! example: ask   pnpm -r publish
 //! example: none  cargo publish --dry-run
 //!

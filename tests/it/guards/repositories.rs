@@ -41,7 +41,7 @@ fn a_forced_push_is_judged_by_the_branch_that_it_goes_to() {
     test.git(&["clone", "-q", "-b", "trunk", "../origin.git", "app"]);
     test.bash("git -C app push origin +main").denied("force-push-protected");
     test.bash("cd app && git push --force").denied("force-push-protected");
-    test.bash("git -C app push --force-with-lease").asked("force-push:");
+    test.bash("git -C app push --force-with-lease").denied("force-push-protected");
 }
 
 #[test]

@@ -41,3 +41,20 @@ fn a_level_that_was_set_for_push_holds_for_every_push() {
         assert_eq!(["git push", "git push origin main"].map(|command| test.bash(command).verdict()), [verdict; 2]);
     }
 }
+
+#[test]
+fn the_cases_written_without_sight_of_the_rules_get_their_verdicts() {
+    crate::shells::check_field("reach-blind");
+}
+
+#[test]
+fn everyday_work_is_silent_and_its_risky_neighbours_are_not() {
+    // No case has a scene of its own, and building one for each would take most of the time.
+    let mut scene = Scene::new(&json!({}));
+    let mut failures = Vec::new();
+    for line in include_str!("../../field/everyday.jsonl").lines() {
+        scene.case = serde_json::from_str(line).unwrap();
+        failures.extend(scene.gives_expected_verdict().err().map(|why| format!("{line}: {why}")));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}

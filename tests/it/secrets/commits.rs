@@ -161,7 +161,7 @@ fn the_repository_is_the_one_that_the_command_names() {
         deny GIT_DIR=.git/worktrees/tree GIT_WORK_TREE=../tree git commit -am x
         none git worktree add ../new && cd ../new && echo fine > a && git add . && git commit -m x
         deny git worktree add ../new && cd ../new && echo TOKEN > a && git add . && git commit -m x
-        ask  git worktree add ../new && cd ../new && git push
+        none git worktree add ../new && cd ../new && git push
         none ssh build 'git commit -m x'
         ask  cd "$ELSEWHERE" && git commit -m x"#,
     );

@@ -87,7 +87,7 @@ fn the_cases_written_without_sight_of_the_rules_get_their_verdicts() {
     check_field("windows");
 }
 
-fn check_field(area: &str) {
+pub fn check_field(area: &str) {
     let is_masked = |scene: &Scene| {
         let text = format!("token: {}\nPORT=3000\n", scene.secrets[0]);
         let reply = scene.after(json!({ "stdout": text, "stderr": "" })).stdout;
