@@ -1,4 +1,4 @@
-//! A scriptable hook runner for Claude Code. `docs/architecture.md` maps the modules.
+//! A scriptable hook runner for coding agents. `docs/architecture.md` maps the modules.
 
 pub mod agent;
 pub mod api;

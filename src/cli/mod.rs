@@ -17,7 +17,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use std::ffi::OsString;
 use std::io::IsTerminal;
 
-/// A fast, scriptable hook runner for Claude Code that never fails open
+/// A fast, scriptable hook runner for coding agents that never fails open
 #[derive(Parser)]
 #[command(name = "rhook", version, arg_required_else_help = true)]
 struct Cli {

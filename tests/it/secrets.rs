@@ -12,8 +12,8 @@ mod pushes;
 mod queries;
 mod robustness;
 mod sizes;
-mod worktrees;
 mod withholding;
+mod worktrees;
 
 use crate::support::{Output, Test};
 

@@ -101,8 +101,9 @@ impl Test {
         command.env_clear().env("HOME", &self.home).env("PATH", path).env("GIT_CONFIG_NOSYSTEM", "1");
         if cfg!(windows) {
             // No program starts without the system's own variables, nor under Wine without its.
-            let is_needed =
-                |name: &str| ["SYSTEMROOT", "WINE", "TEMP", "LC_"].iter().any(|start| name.to_uppercase().starts_with(start));
+            let is_needed = |name: &str| {
+                ["SYSTEMROOT", "WINE", "TEMP", "LC_"].iter().any(|start| name.to_uppercase().starts_with(start))
+            };
             command.envs(env::vars().filter(|(name, _)| is_needed(name))).env("USERPROFILE", &self.home);
             command.env("LOCALAPPDATA", self.home.join(".local").join("state"));
         }

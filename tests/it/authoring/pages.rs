@@ -60,7 +60,8 @@ fn every_link_leads_somewhere_and_the_readme_names_every_page() {
             let (file, anchor) = dest_url.split_once('#').unwrap_or((&dest_url, ""));
             let target = if file.is_empty() { page.clone().into() } else { Path::new(&page).with_file_name(file) };
             let has_anchor = || anchor.is_empty() || anchors(target.to_str().unwrap()).iter().any(|own| own == anchor);
-            if !file.starts_with("https://") && !(Path::new(CHECKOUT).join(&target).exists() && has_anchor()) {
+            let is_sound = file.starts_with("https://") || Path::new(CHECKOUT).join(&target).exists() && has_anchor();
+            if !is_sound {
                 broken.push(format!("{page}: {dest_url}"));
             }
         }
