@@ -203,7 +203,8 @@ pub mod natives {
         cmd.args.iter().map(shown).collect()
     }
 
-    /// The arguments that are neither options nor their values. Subcommand words come first.
+    /// The arguments that are neither options nor their values. Subcommand words come first. The value of an option
+    /// that the [program facts](programs.md) do not list counts as an operand.
     ///
     /// ```rhai
     /// // on: gh -R acme/shop pr merge 42 --squash
@@ -476,7 +477,8 @@ pub mod natives {
         }
     }
 
-    /// The simple command that it is part of, as written.
+    /// The simple command that it is part of: its words as written, then its redirections, with one space between
+    /// them. It is for showing, and may not be found in `command()`.
     ///
     /// ```rhai
     /// // on: ls && timeout 5 make "$GOAL"

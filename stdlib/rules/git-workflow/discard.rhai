@@ -23,7 +23,7 @@ fn check(cmd) {
     if cmd.has_flag("--dry-run|--help|-h") { return; }
     if cmd.matches(["git stash drop|clear", "git branch -D", "git branch --delete --force", "git update-ref -d"]) {
         judge(cmd, "discard-saved", "discard-commits");
-    } else if cmd.subcommand == "checkout" && cmd.restores_files || cmd.matches([
+    } else if cmd.subcommand == "checkout" && overwrites_files(cmd) || cmd.matches([
         "git reset --hard", "git clean --force", "git clean -c=clean.require* !--interactive",
         "git checkout|switch|checkout-index --force", "git restore !--staged", "git restore --worktree",
         "git worktree remove --force", "git submodule deinit --force",
@@ -40,4 +40,9 @@ private fn judge(cmd, by_spelling, by_stakes) {
     if rule_level(by_spelling) != "off" { return report(by_spelling, cmd); }
     import "stakes/git" as git;
     git::check(cmd, by_stakes);
+}
+
+private fn overwrites_files(cmd) {
+    import "rules/branches" as branches;
+    branches::checks_out_paths(cmd)
 }

@@ -63,7 +63,7 @@ private fn settled(cmd, given) {
     for earlier in commands("git config * *") {
         if earlier.index < cmd.index { settings[earlier.operands[1].to_lower()] = [earlier.operands[2]]; }
     }
-    let branch = cmd.branch ?? "";
+    let branch = branches::current(cmd);
     let own = `branch.${branch.to_lower()}`;
     let chosen = settings[own + ".pushremote"] ?? settings["remote.pushdefault"] ?? settings[own + ".remote"];
     let remote = (cmd.operands.get(1) ?? chosen?.last() ?? "origin").to_lower();
@@ -107,7 +107,7 @@ private fn rule_for(cmd, refspec) {
 /// The branch that a refspec goes to, or for any other ref its name below `refs/`.
 private fn destination(cmd, refspec) {
     let name = refspec.split(":").last().strip_prefix("refs/").strip_prefix("heads/");
-    if name in ["HEAD", "@"] { cmd.branch ?? "" } else { name }
+    if name in ["HEAD", "@"] { branches::current(cmd) } else { name }
 }
 
 /// `--prune` deletes each branch there that is missing here.
