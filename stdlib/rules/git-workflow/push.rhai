@@ -22,6 +22,7 @@
 //! Pushes, by what they do to which branch.
 
 import "rules/branches" as branches;
+import "rules/worktrees" as worktrees;
 
 fn check(cmd) {
     if cmd.has_flag("--dry-run|--help|-h") { return; }
@@ -53,7 +54,7 @@ private fn refspecs(cmd) {
 /// The refspecs as git's settings complete them.
 private fn settled(cmd, given) {
     let settings = cmd.git_settings;
-    let adder = branches::on_disk(cmd);
+    let adder = worktrees::on_disk(cmd);
     if adder.index != cmd.index {
         settings = adder.git_settings + settings;
         // A branch that starts from a remote one tracks it.
@@ -124,7 +125,7 @@ private fn is_own_branch(cmd, name, remote) {
     let deploys = setting("deploy_names", []);
     if name.glob_match(deploys) || remote.glob_match(deploys) { return false; }
 
-    let dir = branches::on_disk(cmd).cwd;
+    let dir = worktrees::on_disk(cmd).cwd;
     let is_tag = git_has_ref(dir, "refs/tags/" + name) || commands("git tag").some(|tag| name in tag.operands);
     let reads_like_version = name.regex_match(#"^([\w-]+[@-])?v?\d+\.\d+|^v\d|^v⋯"#);
     !is_tag && (!reads_like_version || name == git_branch(dir) || git_has_ref(dir, "refs/heads/" + name))
