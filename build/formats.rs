@@ -10,9 +10,9 @@ use std::{fs, io};
 /// A Rust expression for the table. What `Debug` prints of its lists is Rust.
 pub fn table() -> io::Result<String> {
     let file = fs::read_to_string("stdlib/secrets.txt")?.leak();
-    let FormatTable { formats, placeholders, prefixes, firsts } = FormatTable::default().with(file);
+    let FormatTable { formats, placeholders, prefixes, firsts, is_used } = FormatTable::default().with(file);
     Ok(format!(
         "FormatTable {{ formats: Borrowed(&{formats:?}), placeholders: Borrowed(&{placeholders:?}), \
-         prefixes: Borrowed(&{prefixes:?}), firsts: Borrowed(&{firsts:?}) }}"
+         prefixes: Borrowed(&{prefixes:?}), firsts: Borrowed(&{firsts:?}), is_used: Borrowed(&{is_used:?}) }}"
     ))
 }

@@ -79,6 +79,8 @@ pub struct FormatTable {
     pub prefixes: Cow<'static, [HashedPrefix]>,
     /// The first prefix with each hash, counted from 1.
     pub firsts: Cow<'static, [u16]>,
+    /// Whether there is one, in a table that fits the processor's first cache.
+    pub is_used: Cow<'static, [bool]>,
 }
 
 impl FormatTable {
@@ -102,31 +104,28 @@ impl FormatTable {
             grams.min_by_key(|(_, [a, b, c])| (a == b && b == c, commonness(*a) + commonness(*b) + commonness(*c)));
         let Some((offset, &[a, b, c])) = rarest else { return };
         self.firsts.to_mut().resize(1 << TABLE_BITS, 0);
+        self.is_used.to_mut().resize(1 << TABLE_BITS, false);
+        self.is_used.to_mut()[usize::from(hash(a, b, c))] = true;
         let slot = &mut self.firsts.to_mut()[usize::from(hash(a, b, c))];
         self.prefixes.to_mut().push(HashedPrefix { prefix, format, offset, next: *slot });
         *slot = u16::try_from(self.prefixes.len()).expect("`validate` limits the number of prefixes");
     }
 
-    /// Each prefix in `text` that has its hashed bytes start in `part`. Those of one prefix come in order.
-    pub fn find(&self, text: &[u8], part: Range<usize>) -> Vec<Mention> {
-        let (firsts, mut found) = (&self.firsts[..1 << TABLE_BITS], Vec::new());
-        let first_of = |hash: u16| firsts[usize::from(hash) % firsts.len()];
-        let (mut hashes, mut places) = ([0; BLOCK], [0_u16; BLOCK]);
+    /// Each prefix in `text` that has its hashed bytes start in `part`, and that `is_wanted`. Those of one prefix come
+    /// in order.
+    pub fn find(&self, text: &[u8], part: Range<usize>, is_wanted: impl Fn(&Mention) -> bool) -> Vec<Mention> {
+        let (mut hashes, mut found) = ([0; BLOCK], Vec::new());
         for from in part.clone().step_by(BLOCK) {
             let grams = text[from..text.len().min(part.end.min(from + BLOCK) + GRAM - 1)].array_windows();
-            let hashes = &mut hashes[..grams.len()];
+            let count = grams.len();
             hashes.iter_mut().zip(grams).for_each(|(slot, &[a, b, c])| *slot = hash(a, b, c));
-            // The places are noted with no branch, as the processor would often guess wrong.
-            let mut count = 0;
-            for (place, hash) in hashes.iter().enumerate() {
-                places[count % BLOCK] = place as u16;
-                count += usize::from(first_of(*hash) != 0);
-            }
-            for place in places[..count].iter().map(|place| usize::from(*place)) {
-                let mut link = first_of(hashes[place]);
+            let mut places = self.used_places(&hashes).into_iter().enumerate().flat_map(set_bits);
+            while let Some(place) = places.next().filter(|place| *place < count) {
+                let mut link = self.firsts[usize::from(hashes[place])];
                 while let Some(HashedPrefix { prefix, format, offset, next }) = self.linked(link) {
                     let start = (from + place).checked_sub(*offset).filter(|start| prefix.opens(&text[*start..]));
-                    found.extend(start.map(|start| Mention { format: *format, start, length: prefix.text.len() }));
+                    let mention = start.map(|start| Mention { format: *format, start, length: prefix.text.len() });
+                    found.extend(mention.filter(&is_wanted));
                     link = *next;
                 }
             }
@@ -134,9 +133,22 @@ impl FormatTable {
         found
     }
 
+    /// A bit for each of the hashes that some prefix has. A branch or a store for each would take twice as long.
+    fn used_places(&self, hashes: &[u16; BLOCK]) -> [u64; BLOCK / 64] {
+        let is_used = &self.is_used[..1 << TABLE_BITS];
+        let with_bit = |bits: u64, hash: &u16| 2 * bits + u64::from(is_used[usize::from(*hash) % is_used.len()]);
+        std::array::from_fn(|index| hashes[64 * index..][..64].iter().rev().fold(0, with_bit))
+    }
+
     fn linked(&self, link: u16) -> Option<&HashedPrefix> {
         self.prefixes.get(usize::from(link).wrapping_sub(1))
     }
+}
+
+/// The places of the bits that are set in the word at `index` of a list of words.
+fn set_bits((index, bits): (usize, u64)) -> impl Iterator<Item = usize> {
+    let remaining = std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1)));
+    remaining.take_while(|bits| *bits != 0).map(move |bits| 64 * index + bits.trailing_zeros() as usize)
 }
 
 /// Ignores case.

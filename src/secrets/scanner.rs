@@ -10,6 +10,7 @@ use crate::sys::threads;
 use std::borrow::Cow::Borrowed;
 use std::cell::{Cell, OnceCell};
 use std::ops::Range;
+use std::sync::OnceLock;
 
 static SHIPPED: FormatTable = include!(concat!(env!("OUT_DIR"), "/formats.rs"));
 
@@ -83,11 +84,11 @@ pub struct Scanner {
     table: FormatTable,
     /// For each format of the table, from when one of its prefixes first turns up.
     formats: Vec<OnceCell<Box<Format>>>,
+    least_runs: Vec<OnceLock<usize>>,
 }
 
 struct Format {
     line: FormatLine<'static>,
-    least_run: usize,
     attempts: Cell<usize>,
     quick_to_build: OnceCell<regex_lite::Regex>,
     quick_to_run: OnceCell<regex::bytes::Regex>,
@@ -110,7 +111,8 @@ impl Scanner {
     /// `added` is a valid formats file, which adds to the shipped one.
     pub(super) fn new(added: &'static str, lists: Lists) -> Self {
         let table = SHIPPED.clone().with(added);
-        Self { lists, formats: table.formats.iter().map(|_| OnceCell::new()).collect(), table }
+        let (formats, least_runs) = table.formats.iter().map(|_| Default::default()).unzip();
+        Self { lists, formats, least_runs, table }
     }
 
     /// The values in `text` that have a known format, in order and without overlap.
@@ -143,11 +145,23 @@ impl Scanner {
         found
     }
 
-    fn mentions(&self, text: &[u8]) -> impl Iterator<Item = Mention> {
-        let table = &self.table;
+    /// The prefixes in `text` that pass the tests which need no regex, as ordinary text seldom does.
+    fn mentions(&self, text: &str) -> impl Iterator<Item = Mention> {
+        let (table, least_runs) = (&self.table, &self.least_runs);
+        let is_likely = move |&Mention { format, start, length }: &Mention| {
+            let (line, after) = (&table.formats[format], start + length);
+            may_start(line, text, start)
+                && if line.name == URL_PASSWORD && text[..after].ends_with("://") {
+                    urls::password(text, after).is_some()
+                } else {
+                    let run = text.as_bytes().get(after..after + least_runs[format].get_or_init(|| line.least_run()));
+                    run.is_some_and(|run| run.iter().all(|byte| is_token_byte(*byte)))
+                }
+        };
         let in_stripe = move |start: usize| {
             let end = text.len().min(start + STRIPE);
-            let find = |part: usize| table.find(text, start + part * PART..end.min(start + (part + 1) * PART));
+            let range = |part: usize| start + part * PART..end.min(start + (part + 1) * PART);
+            let find = |part: usize| table.find(text.as_bytes(), range(part), is_likely);
             match (end - start).div_ceil(PART) {
                 parts if end - start >= WORTH_A_THREAD => threads::map_on_two(parts, find),
                 parts => (0..parts).map(find).collect(),
@@ -160,11 +174,10 @@ impl Scanner {
         // For each format, the place before which no match starts.
         let mut resume_at = vec![0; self.formats.len()];
         let mut found = Vec::new();
-        for Mention { format: index, start, length } in self.mentions(text.as_bytes()) {
+        for Mention { format: index, start, length } in self.mentions(text) {
             let format = self.formats[index].get_or_init(|| Format::new(self.table.formats[index]).into());
             let resume_at = &mut resume_at[index];
-            let is_wanted = start >= *resume_at && (care.is_some() || format.line.name != ARGUMENT);
-            if !is_wanted || !format.may_start(text, start) || !format.may_follow(text, start + length) {
+            if start < *resume_at || care.is_none() && format.line.name == ARGUMENT {
                 continue;
             }
             let mut keep =
@@ -177,7 +190,7 @@ impl Scanner {
                 }
                 Attempt::Undecided => {
                     *resume_at = usize::MAX;
-                    format.search(text, start).filter(|hit| format.may_start(text, hit.start)).for_each(keep);
+                    format.search(text, start).filter(|hit| may_start(&format.line, text, hit.start)).for_each(keep);
                 }
             }
         }
@@ -226,20 +239,7 @@ impl Scanner {
 impl Format {
     fn new(line: FormatLine<'static>) -> Self {
         let (quick_to_build, quick_to_run) = Default::default();
-        Self { line, least_run: line.least_run(), attempts: Cell::new(0), quick_to_build, quick_to_run }
-    }
-
-    fn may_start(&self, text: &str, start: usize) -> bool {
-        self.line.is_infix() || starts_word(text, start)
-    }
-
-    /// A test without the regex, which ordinary text seldom passes.
-    fn may_follow(&self, text: &str, after: usize) -> bool {
-        if self.line.name == URL_PASSWORD && text[..after].ends_with("://") {
-            return urls::password(text, after).is_some();
-        }
-        let run = text.as_bytes().get(after..after + self.least_run);
-        run.is_some_and(|run| run.iter().all(|byte| is_token_byte(*byte)))
+        Self { line, attempts: Cell::new(0), quick_to_build, quick_to_run }
     }
 
     fn attempt(&self, text: &str, start: usize, prefix_length: usize) -> Attempt {
@@ -271,6 +271,10 @@ impl Format {
             Some(Match { start: range(0)?.start, rest: range(1)?, group: range(2) })
         })
     }
+}
+
+fn may_start(line: &FormatLine, text: &str, start: usize) -> bool {
+    line.is_infix() || starts_word(text, start)
 }
 
 /// Whether a prefix at `start` is more than the end of a longer word. An escape such as `\n` or `%3D` ends a word.

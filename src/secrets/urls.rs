@@ -2,13 +2,15 @@
 
 use super::lists::{List, Lists};
 use super::looks;
+use crate::base::text::ByteSet;
 use std::ops::Range;
 
 /// Where the password lies in the URL whose `://` ends at `start`.
 pub fn password(text: &str, start: usize) -> Option<Range<usize>> {
-    let length = text[start..].bytes().take_while(|byte| *byte > b' ' && !b"/\"'<>".contains(byte)).count();
-    let (user, _) = text[start..start + length].rsplit_once('@')?;
-    Some(start + user.find(':')? + 1..start + user.len())
+    const ENDS: ByteSet = ByteSet::of(b"/\"'<>");
+    let authority = text[start..].bytes().take_while(|byte| *byte > b' ' && !ENDS.has(*byte));
+    let (length, _) = authority.enumerate().filter(|(_, byte)| *byte == b'@').last()?;
+    Some(start + text[start..start + length].find(':')? + 1..start + length)
 }
 
 impl Lists {
