@@ -7,6 +7,7 @@ pub mod braces;
 pub mod closings;
 mod escapes;
 mod outline;
+pub mod parts;
 pub mod pieces;
 pub mod powershell;
 pub mod tree;
@@ -26,23 +27,36 @@ const RECOVERY_BYTES: usize = 4 << 20;
 const MAX_OPEN_BRACES: usize = 1024;
 
 /// The commands of `text`; after an error, those of the complete lines before it.
-pub fn parse(text: &str, dialect: Dialect) -> (Node, Option<Problem>) {
+fn parse(text: &str, dialect: Dialect) -> (Node, Option<Problem>) {
+    parse_part(text, Excerpt { dialect, lines_before: 0, is_last: true })
+}
+
+/// What is known of a part of a script, besides its text.
+#[derive(Clone, Copy)]
+struct Excerpt {
+    dialect: Dialect,
+    lines_before: usize,
+    /// An error in any other part may only mean that it was cut too early.
+    is_last: bool,
+}
+
+fn parse_part(text: &str, part: Excerpt) -> (Node, Option<Problem>) {
     let parsed = outline::spans(text).and_then(|spans| {
-        let mut outline = Outline::of(text, &spans);
-        let (tree, problem) = parse_outline(&mut outline, dialect)?;
+        let mut outline = Outline::of(text, &spans, part.lines_before);
+        let (tree, problem) = parse_outline(&mut outline, part)?;
         // The parser has the last word on what is an expansion or a heredoc.
         if problem.is_some() || outline.is_restored() {
             Ok((tree, problem))
         } else {
-            parse_outline(&mut Outline::of(text, &[]), dialect)
+            parse_outline(&mut Outline::of(text, &[], part.lines_before), part)
         }
     });
     parsed.unwrap_or_else(|problem| (Node::EMPTY, Some(problem)))
 }
 
-fn parse_outline(outline: &mut Outline, dialect: Dialect) -> Result<(Node, Option<Problem>), Problem> {
+fn parse_outline(outline: &mut Outline, part: Excerpt) -> Result<(Node, Option<Problem>), Problem> {
     let mut text = std::mem::take(&mut outline.text);
-    if dialect == Dialect::Zsh {
+    if part.dialect == Dialect::Zsh {
         text = zsh::as_bash(&text).into();
     }
     let open_braces = |word: &str| word.matches('{').count().saturating_sub(word.matches('}').count());
@@ -57,7 +71,8 @@ fn parse_outline(outline: &mut Outline, dialect: Dialect) -> Result<(Node, Optio
         Err(error) => {
             let cause: String = super::display(error.message()).chars().take(120).collect();
             let problem = Problem::Syntax(format!("line {}: {cause}", outline.line(error.pos())));
-            (bash::convert(lines_before(&text, error.pos()), outline).0, Some(problem))
+            let complete = if part.is_last { lines_before(&text, error.pos()) } else { Vec::new() };
+            (bash::convert(complete, outline).0, Some(problem))
         }
     };
     let Some(bytes) = stack_for(&text) else { return Ok(parse()) };

@@ -20,11 +20,13 @@ pub struct Outline<'a> {
     parts: Vec<Option<(&'a str, bool)>>,
     /// Where the lines of the script end, in characters of the outline, as the parser counts.
     line_ends: Vec<usize>,
+    lines_before: usize,
 }
 
 impl<'a> Outline<'a> {
-    pub fn of(script: &'a str, spans: &[Span]) -> Self {
-        let (mut outline, mut text, mut done, mut characters) = (Self::default(), String::new(), 0, 0);
+    pub fn of(script: &'a str, spans: &[Span], lines_before: usize) -> Self {
+        let mut outline = Self { lines_before, ..Self::default() };
+        let (mut text, mut done, mut characters) = (String::new(), 0, 0);
         let end = Span { range: script.len()..script.len(), is_heredoc: false };
         for (index, Span { range, is_heredoc }) in spans.iter().chain([&end]).enumerate() {
             for line in script[done..range.start].split_inclusive('\n') {
@@ -48,7 +50,7 @@ impl<'a> Outline<'a> {
     }
 
     pub fn line(&self, character: usize) -> usize {
-        1 + self.line_ends.partition_point(|end| *end < character)
+        1 + self.lines_before + self.line_ends.partition_point(|end| *end < character)
     }
 
     /// `text` with what its marks stand for.

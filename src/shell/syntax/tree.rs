@@ -49,6 +49,13 @@ pub enum Node {
 
 impl Node {
     pub const EMPTY: Self = Self::List(Vec::new());
+
+    pub fn into_steps(self) -> Vec<(Self, Connector)> {
+        match self {
+            Self::List(steps) => steps,
+            node => vec![(node, Connector::Sequence)],
+        }
+    }
 }
 
 #[derive(Debug, Default)]

@@ -25,7 +25,7 @@ impl Walker<'_> {
         }
         match node {
             Node::Simple(simple) => self.for_each_choice(|walker| walker.simple(simple)),
-            Node::List(steps) => self.list(steps),
+            Node::List(steps) => self.within(|walker| walker.steps(steps)),
             Node::Pipeline(commands) => self.pipeline(commands),
             Node::Function { name, body } => self.define(name, body),
             Node::Redirected { body, redirections } => self.redirected_group(redirections, body),
@@ -165,22 +165,20 @@ impl Walker<'_> {
         }
     }
 
-    fn list(&mut self, steps: &[Joined]) {
-        self.within(|walker| {
-            for chain in steps.split_inclusive(|(_, next)| !matches!(next, Connector::And | Connector::Or)) {
-                let next = chain[chain.len() - 1].1;
-                if next == Connector::Background {
-                    walker.within(|walker| {
-                        walker.flow.jobs += 1;
-                        walker.forked(|walker| walker.chain(chain));
-                    });
-                    walker.status = ExitStatus::default();
-                } else {
-                    walker.chain(chain);
-                }
-                walker.flow.connector = next;
+    pub(super) fn steps(&mut self, steps: &[Joined]) {
+        for chain in steps.split_inclusive(|(_, next)| !matches!(next, Connector::And | Connector::Or)) {
+            let next = chain[chain.len() - 1].1;
+            if next == Connector::Background {
+                self.within(|walker| {
+                    walker.flow.jobs += 1;
+                    walker.forked(|walker| walker.chain(chain));
+                });
+                self.status = ExitStatus::default();
+            } else {
+                self.chain(chain);
             }
-        });
+            self.flow.connector = next;
+        }
     }
 
     /// Commands joined by `&&` and `||`. They are taken to succeed, so only what follows a test or an `||`

@@ -168,15 +168,18 @@ impl Walker<'_> {
         if !self.spend(text.len() * 4) {
             return;
         }
-        let (tree, problem) = match self.dialect {
+        let dialect = match self.dialect {
             Dialect::PowerShell => return powershell::run(self, text),
             Dialect::Cmd => return self.batch(text),
-            dialect => syntax::parse(text, dialect),
+            dialect => dialect,
         };
         // Text within a file, such as a substitution, keeps the line that it starts on.
         let whole = self.flow.origin.as_ref().filter(|origin| origin.line == 0).map(|origin| Arc::clone(&origin.file));
-        let outer = std::mem::replace(&mut self.file, whole);
-        self.until_exit(|walker| walker.node(&tree));
+        let (outer, mut problem) = (std::mem::replace(&mut self.file, whole), None);
+        self.status = ExitStatus::default();
+        self.until_exit(|walker| {
+            walker.within(|walker| problem = syntax::parts::parse_each(text, dialect, |steps| walker.steps(&steps)));
+        });
         self.file = outer;
         if let Some(problem) = problem {
             self.report(problem);
