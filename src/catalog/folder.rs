@@ -7,6 +7,7 @@ use super::script::{Origin, PACKS_FOLDER, Script};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
 use crate::sys::{files, pool, threads};
+use std::rc::Rc;
 use std::{fs, io};
 
 /// Says where a pack came from. A folder without it is no pack.
@@ -74,13 +75,14 @@ impl Folder {
         self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib && self.facts.is_none()
     }
 
-    pub fn read_scripts(&self, origin: Origin) -> Vec<Script> {
+    pub fn read_scripts(&self, origin: Origin) -> Vec<Rc<Script>> {
         if self.scripts.len() < WORTH_A_THREAD {
-            return self.scripts.iter().map(|name| Script::read(&self.dir.join(name), origin)).collect();
+            return self.scripts.iter().map(|name| Script::read(&self.dir.join(name), origin).into()).collect();
         }
-        pool::use_huge_pages();
+        pool::use_huge_pages_for_small_blocks();
         let dir = files::OpenDir::new(&self.dir);
-        threads::map_on_two(self.scripts.len(), |index| Script::read_in(&dir, &self.scripts[index], origin))
+        let read = |index: usize| Box::new(Script::read_in(&dir, &self.scripts[index], origin));
+        threads::map_on_two(self.scripts.len(), read).into_iter().map(Rc::from).collect()
     }
 
     pub fn stdlib(&self) -> Option<String> {

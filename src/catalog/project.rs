@@ -9,6 +9,7 @@ use crate::base::text;
 use crate::env::world::{CONFIG_FOLDER, World};
 use crate::sys::files;
 use anyhow::Result;
+use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trust {
@@ -133,7 +134,7 @@ impl ProjectHooks {
     }
 
     /// The hooks that may run. A script that is as it was trusted is not read a second time.
-    pub(super) fn scripts(&self) -> Vec<Script> {
+    pub(super) fn scripts(&self) -> Vec<Rc<Script>> {
         if self.trust != Trust::Granted {
             return self.trusted.read_scripts(Origin::Project);
         }
@@ -149,7 +150,7 @@ impl ProjectHooks {
                 None => Script::read(&path, Origin::Project),
             }
         };
-        self.trusted.scripts.iter().map(script).collect()
+        self.trusted.scripts.iter().map(script).map(Rc::new).collect()
     }
 
     pub fn is_trusted(&self) -> bool {
