@@ -4,6 +4,7 @@
 //! on: PreSkillShellCommand
 //! on: SessionStart
 //! programs: git:push
+//! when: not-denied
 //! setting: foreign_hooks = "ignore" # With "drift", other tools' handlers in an installed settings file count too.
 //! example: none git push
 //!

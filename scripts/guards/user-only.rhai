@@ -4,6 +4,7 @@
 //! on: PreSkillShellCommand
 //! programs: rhook:allow rhook-cli:allow
 //! files: write $state_dir/user/rhook-allowed.json
+//! when: not-denied
 //! rule: self-approval deny Only the user can lift a stop, in a terminal of their own.
 //!   Tell them what you need, and why.
 //! example: deny  rhook allow 'git push origin main'
