@@ -124,7 +124,7 @@ fn fold(base: &str, path: &str) -> NormalPath {
     let (first, second) = if is_absolute(path) || base.is_empty() { (path, "") } else { (base, path) };
     let mut joined = String::with_capacity(first.len() + second.len() + 1);
     joined.push_str(root(first));
-    let parts = first[joined.len()..].split('/').chain(second.split('/'));
+    let parts = first[joined.len()..].split(['/']).chain(second.split(['/']));
     if !joined.is_empty() && !joined.ends_with('/') {
         joined.push('/');
     }
@@ -163,9 +163,8 @@ pub fn file_name(path: &str) -> &str {
 /// The directory that holds a normalized path; `None` for a root and for a bare name.
 pub fn parent(path: &str) -> Option<&str> {
     let root = root(path);
-    match path[root.len()..].rsplit_once('/') {
-        Some((_, "")) => None,
-        Some((dir, _)) => Some(&path[..root.len() + dir.len()]),
+    match path.as_bytes()[root.len()..].iter().rposition(|byte| *byte == b'/').map(|at| root.len() + at) {
+        Some(end) => (end + 1 < path.len()).then(|| &path[..end]),
         None => (!root.is_empty() && root.len() < path.len()).then_some(root),
     }
 }

@@ -21,6 +21,11 @@ pub fn one_line(text: &str) -> String {
     words.collect::<Vec<_>>().join(" ")
 }
 
+pub fn lowercased(text: &str) -> Cow<'_, str> {
+    let may_change = text.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii());
+    if may_change { text.to_lowercase().into() } else { text.into() }
+}
+
 /// `text` with a line feed for each line end, whichever editor saved it.
 pub fn with_unix_line_ends(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }

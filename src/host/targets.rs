@@ -1,7 +1,7 @@
 //! The files that a tool call acts on, for file tools and shell commands alike.
 
 use super::{Call, Target, disk};
-use crate::base::paths;
+use crate::base::{paths, text};
 use crate::shell::{self, Access, Action, Command};
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -29,7 +29,10 @@ impl Target {
 
     /// Tries `place` as given and as its links resolve.
     pub fn at(&self, call: &Call, place: &str, test: impl Fn(&Access, &str) -> bool) -> bool {
-        test(&self.fact, place) || !place.contains(['*', '{']) && test(&self.fact, &call.links().real(place))
+        test(&self.fact, place) || {
+            let real = (!place.contains(['*', '{'])).then(|| call.links().real(place));
+            real.is_some_and(|real| real != place && test(&self.fact, &real))
+        }
     }
 
     /// Whether it lies at or below `place`, or takes away a tree that holds it.
@@ -96,9 +99,7 @@ impl Target {
         });
         let is_pattern = by_aim && self.fact.glob;
         move |glob| {
-            let lowered =
-                glob.bytes().any(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()).then(|| glob.to_lowercase());
-            let glob = lowered.as_deref().unwrap_or(glob);
+            let glob = &*text::lowercased(glob);
             let fits =
                 |glob: &str, path: &str| fast_glob::glob_match(glob, path) || is_pattern && shell::is_after(path, glob);
             if let Some(glob) = glob.strip_prefix("~/") {

@@ -72,6 +72,10 @@ impl Effect {
         ("signal-all", Self::SignalAll),
         ("unread", Self::Unread),
     ];
+
+    pub fn bit(self) -> u32 {
+        1 << self as u32
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -172,10 +176,12 @@ impl Command {
         &self.name
     }
 
+    #[inline]
     pub fn is_name_known(&self) -> bool {
-        if self.program.known && !self.program.glob {
-            return true;
-        }
+        self.program.known && !self.program.glob || self.is_name_clear_enough()
+    }
+
+    fn is_name_clear_enough(&self) -> bool {
         let is_pattern = self.program.glob && !matches!(&*self.name, "[" | "[[") && self.name.contains(['*', '?', '[']);
         // `for test in tests/*.sh` runs scripts, which are no more hidden than one that is named.
         let is_script = self.name.ends_with(".sh") || self.name.ends_with(".py");
@@ -266,11 +272,16 @@ impl Command {
     }
 
     pub fn has_effect(&self, effect: Effect) -> bool {
-        self.effects & (1 << effect as u32) != 0
+        self.has_any_effect(effect.bit())
+    }
+
+    /// `bits` has the [`Effect::bit`] of each.
+    pub fn has_any_effect(&self, bits: u32) -> bool {
+        self.effects & bits != 0
     }
 
     pub(super) fn add_effect(&mut self, effect: Effect) {
-        self.effects |= 1 << effect as u32;
+        self.effects |= effect.bit();
     }
 
     /// Derives the effects that follow from the targets, once those are final.

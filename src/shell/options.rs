@@ -26,11 +26,12 @@ impl Flag {
     pub fn is(&self, names: &str) -> bool {
         let own = self.name.as_bytes();
         let is_alike = |name: &[u8]| {
-            self.may_be_short && name.starts_with(own)
-                || self.ignores_case && name.eq_ignore_ascii_case(own)
-                || self.spec.is_called(name)
+            self.may_be_short && name.starts_with(own) || self.ignores_case && name.eq_ignore_ascii_case(own)
         };
-        fits(names, &self.name) || choices(names).any(is_alike)
+        let is_listed = |alias: &[u8]| alias != own && choices(names).any(|name| name == alias);
+        fits(names, &self.name)
+            || (self.may_be_short || self.ignores_case) && choices(names).any(is_alike)
+            || self.spec.names().any(is_listed)
     }
 }
 

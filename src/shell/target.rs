@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::syntax::braces;
 use super::word::{self, Word};
-use crate::base::paths;
+use crate::base::{paths, text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -110,7 +110,7 @@ impl Access {
     /// A `*` in `place` stands for any one name, `?:` for any drive, and `{a,b}` for either.
     /// Letter case does not count, as it does not on many disks.
     pub fn covers(&self, place: &str) -> bool {
-        let (path, place) = (self.path.to_lowercase(), place.to_lowercase());
+        let (path, place) = (text::lowercased(&self.path), text::lowercased(place));
         let mut parts = components(&path);
         while self.glob && parts.clone().next_back().is_some_and(matches_every_name) {
             parts.next_back();
@@ -125,7 +125,7 @@ impl Access {
 }
 
 fn components(path: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    path.split('/').filter(|part| !part.is_empty())
+    path.split(['/']).filter(|part| !part.is_empty())
 }
 
 fn matches_every_name(pattern: &str) -> bool {

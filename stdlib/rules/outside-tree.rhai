@@ -2,6 +2,8 @@
 
 import "stakes/rebuildable" as rebuildable;
 
+const CACHES = rebuildable::CACHES.map(|dir| path_resolve(dir));
+
 fn check(cmd, target) {
     let home = home_dir();
     for temp in rebuildable::TEMP {
@@ -14,7 +16,7 @@ fn check(cmd, target) {
     let is_cache = if cmd.is_remote {
         is_in_container(cmd) && target.path.file_name().glob_match(rebuildable::RULES.caches)
     } else {
-        rebuildable::CACHES.some(|dir| target.is_within(path_resolve(dir)))
+        target.is_within(global::CACHES)
     };
     report(if is_cache { "delete-cache" } else { "delete-outside" }, cmd);
 }

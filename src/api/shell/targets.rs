@@ -153,15 +153,20 @@ pub mod natives {
         any_text(&places, PATTERNS, |place| Ok(covers(target, place)))
     }
 
-    /// Whether all that it stands for is a folder or lies below it.
+    /// Whether all that it stands for is a folder or lies below it, or below one in a list.
     ///
     /// ```rhai
     /// // on: rm -r build/*
-    /// assert(targets()[0].is_within(project_dir()));
+    /// assert(targets()[0].is_within(project_dir()) && !targets()[0].is_within(["/srv", "/opt"]));
     /// ```
     #[rhai_fn(pure, volatile)]
     pub fn is_within(target: &mut Target, dir: &str) -> bool {
         target.at(&host::current().call, dir, Access::is_within)
+    }
+
+    #[rhai_fn(name = "is_within", pure, volatile, return_raw)]
+    pub fn is_within_any(target: &mut Target, dirs: Array) -> Fallible<bool> {
+        any_text(&dirs, "a list of folders", |dir| Ok(is_within(target, dir)))
     }
 
     /// Whether the path matches a glob, or any in a list, ignoring case. A glob that starts with `/` or `~/` is

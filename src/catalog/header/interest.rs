@@ -5,7 +5,7 @@ use super::wishes::{Interest, Wanted, Wish, words};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::pattern::checked_glob;
 use crate::base::text::split_word;
-use crate::base::wildcard::fits_any_case;
+use crate::base::wildcard::{fits_any_case, sieve_bits};
 use crate::shell::{Action, Command, Effect};
 
 /// What `secrets` can ask for.
@@ -39,13 +39,14 @@ impl Interest {
     /// The test for commands that `programs`, `effects` or `variables` asks for, or might, as a word is not known.
     pub fn commands(&self) -> impl Fn(&Command) -> bool {
         let effects = self.list(Wanted::Effects).iter().map(|wish| choose("effect", &wish.word, Effect::ALL));
-        let (effects, takes_unknown) = (Vec::from_iter(effects.flatten()), self.names_commands());
+        let effects = effects.flatten().fold(0, |all, effect| all | effect.bit());
+        let (takes_unknown, variables) = (self.names_commands(), self.list(Wanted::Variables));
         move |command| {
             let is_set = |glob: &Wish| command.env.iter().any(|(name, _)| fast_glob::glob_match(&*glob.word, name));
             // Scripts on disk are full of programs in variables, such as `$(CC)`.
             takes_unknown && !command.is_name_known() && command.flow.is_spelt()
-                || effects.iter().any(|effect| command.has_effect(*effect))
-                || !command.env.is_empty() && self.list(Wanted::Variables).iter().any(is_set)
+                || command.has_any_effect(effects)
+                || variables.iter().any(is_set)
                 || self.lists_program(Wanted::Programs, command)
         }
     }
@@ -76,12 +77,16 @@ fn is_among(programs: &[Wish], command: &Command, is_script: bool) -> bool {
         let word = command.subcommand();
         subcommands.is_empty() || word.is_some_and(|it| !it.known || fits_any_case(subcommands, &it.text))
     };
-    programs.iter().filter(|wish| command.may_be_among(wish.sieve)).any(|Wish { word, detail, .. }| {
-        fits_any_case(word, command.name())
+    let own = sieve_bits(command.name());
+    let alike = programs[programs.partition_point(|wish| wish.sieve < own)..].iter().take_while(|it| it.sieve == own);
+    alike.chain(programs.iter().rev().take_while(|wish| wish.sieve == u128::MAX)).any(
+        |Wish { word, detail, .. }| {
+            fits_any_case(word, command.name())
             // Only a name with an ending surely means a script.
             && (!is_script || word.contains('.'))
             && may_be(detail)
-    })
+        },
+    )
 }
 
 /// Checks a line with one of the choosing keys.

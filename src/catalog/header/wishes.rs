@@ -31,6 +31,7 @@ pub struct Wish {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Interest {
+    /// Each in the order of the sieves.
     pub lists: [Cow<'static, [Wish]>; Wanted::Files as usize + 1],
     /// Those of all its programs. Each command meets some fifty headers, and most need only this.
     pub sieve: u128,
@@ -68,7 +69,9 @@ impl Interest {
         if matches!(list, Wanted::Programs | Wanted::Matched) {
             self.sieve |= sieve;
         }
-        self.lists[list as usize].to_mut().push(Wish { word: word.into(), detail: detail.to_owned().into(), sieve });
+        let wishes = self.lists[list as usize].to_mut();
+        let place = wishes.partition_point(|wish| wish.sieve <= sieve);
+        wishes.insert(place, Wish { word: word.into(), detail: detail.to_owned().into(), sieve });
     }
 
     pub fn list(&self, list: Wanted) -> &[Wish] {

@@ -7,6 +7,15 @@ pub use self::format::{Fact, FactEntry, FactMistake, Verb, parse};
 
 /// Sorted by key, and otherwise as written.
 static SHIPPED: &[FactEntry] = &include!(concat!(env!("OUT_DIR"), "/programs.rs"));
+/// The [`head`] of each key. A search among the keys themselves would fault in a page at each step.
+static HEADS: [u64; SHIPPED.len()] = {
+    let (mut heads, mut index) = ([0; SHIPPED.len()], 0);
+    while index < heads.len() {
+        heads[index] = head(SHIPPED[index].key);
+        index += 1;
+    }
+    heads
+};
 
 /// The entries from a user's file and from a project's.
 #[derive(Clone, Copy, Default)]
@@ -55,9 +64,24 @@ impl AddedFacts<'_> {
 }
 
 fn shipped(key: &str) -> &'static [FactEntry] {
-    // Most keys differ in their first byte, so a call of `memcmp` would be the larger part.
-    let rest = &SHIPPED[SHIPPED.partition_point(|entry| entry.key.bytes().lt(key.bytes()))..];
-    &rest[..rest.iter().take_while(|entry| entry.key.bytes().eq(key.bytes())).count()]
+    let wanted = head(key);
+    let start = HEADS.partition_point(|head| *head < wanted);
+    let alike = &SHIPPED[start..][..HEADS[start..].iter().take_while(|head| **head == wanted).count()];
+    if [alike.first(), alike.last()].iter().flatten().all(|entry| entry.key == key) {
+        return alike;
+    }
+    let rest = &alike[alike.partition_point(|entry| entry.key < key)..];
+    &rest[..rest.partition_point(|entry| entry.key == key)]
+}
+
+/// The first bytes of a key, as a number that sorts as they do.
+const fn head(key: &str) -> u64 {
+    let (mut bytes, mut index) = ([0; size_of::<u64>()], 0);
+    while index < bytes.len() && index < key.len() {
+        bytes[index] = key.as_bytes()[index];
+        index += 1;
+    }
+    u64::from_be_bytes(bytes)
 }
 
 /// A fact of a line that is about this command's program or subcommand.
