@@ -28,19 +28,19 @@ const MAX_OPEN_BRACES: usize = 1024;
 
 /// The commands of `text`; after an error, those of the complete lines before it.
 fn parse(text: &str, dialect: Dialect) -> (Node, Option<Problem>) {
-    parse_part(text, Excerpt { dialect, lines_before: 0, is_last: true })
+    parse_part(text, ScriptPart { dialect, lines_before: 0, is_last: true })
 }
 
 /// What is known of a part of a script, besides its text.
 #[derive(Clone, Copy)]
-struct Excerpt {
+struct ScriptPart {
     dialect: Dialect,
     lines_before: usize,
     /// An error in any other part may only mean that it was cut too early.
     is_last: bool,
 }
 
-fn parse_part(text: &str, part: Excerpt) -> (Node, Option<Problem>) {
+fn parse_part(text: &str, part: ScriptPart) -> (Node, Option<Problem>) {
     let parsed = outline::spans(text).and_then(|spans| {
         let mut outline = Outline::of(text, &spans, part.lines_before);
         let (tree, problem) = parse_outline(&mut outline, part)?;
@@ -54,7 +54,7 @@ fn parse_part(text: &str, part: Excerpt) -> (Node, Option<Problem>) {
     parsed.unwrap_or_else(|problem| (Node::EMPTY, Some(problem)))
 }
 
-fn parse_outline(outline: &mut Outline, part: Excerpt) -> Result<(Node, Option<Problem>), Problem> {
+fn parse_outline(outline: &mut Outline, part: ScriptPart) -> Result<(Node, Option<Problem>), Problem> {
     let mut text = std::mem::take(&mut outline.text);
     if part.dialect == Dialect::Zsh {
         text = zsh::as_bash(&text).into();

@@ -1,7 +1,7 @@
 //! Parses a long script a run of lines at a time, so that a second thread can parse while the first walks.
 
 use super::tree::{Connector, Node, Simple};
-use super::{Excerpt, parse_part};
+use super::{ScriptPart, parse_part};
 use crate::model::Dialect;
 use crate::shell::Problem;
 use crate::sys::{pool, threads};
@@ -53,8 +53,8 @@ impl Iterator for Parts<'_> {
 }
 
 impl Parts<'_> {
-    fn part(&self, is_last: bool) -> Excerpt {
-        Excerpt { dialect: self.dialect, lines_before: self.lines_before, is_last }
+    fn part(&self, is_last: bool) -> ScriptPart {
+        ScriptPart { dialect: self.dialect, lines_before: self.lines_before, is_last }
     }
 
     /// The lines are complete if one more is a command by itself, and not the end of a heredoc, a list or a word.
