@@ -1,14 +1,27 @@
-//! Second readings of a command, for an option or a wrapper that rhook has no facts about.
+//! Second readings of a command, for a variable, an option or a wrapper that rhook knows nothing about.
 
 use std::sync::Arc;
 
 use crate::shell::command::Command;
 use crate::shell::programs::{AddedFacts, Verb};
+use crate::shell::syntax::pieces::name_length;
 use crate::shell::word::Word;
 
 /// The words of other commands that this one may amount to.
 pub fn guesses(command: &Command, facts: AddedFacts) -> Vec<Vec<Word>> {
-    wrapped_by_unknown(command, facts).into_iter().chain(with_option_value(command, facts)).collect()
+    [named_by_variable, wrapped_by_unknown, with_option_value]
+        .iter()
+        .filter_map(|guess| guess(command, facts))
+        .collect()
+}
+
+/// `$PYTHON` and `$GIT_BIN` most likely hold the program that they are called after.
+fn named_by_variable(command: &Command, facts: AddedFacts) -> Option<Vec<Word>> {
+    let mut words = command.source.split(' ').take_while(|_| !command.is_name_known());
+    let variable = words.find_map(|word| word.trim_start_matches('"').strip_prefix('$'))?.trim_start_matches('{');
+    let name = variable[..name_length(variable)].to_ascii_lowercase();
+    let program = ["_bin", "_cmd", "_exe", ""].iter().find_map(|ending| name.strip_suffix(ending)).map(Word::new)?;
+    has_facts(&program, facts).then(|| [program].into_iter().chain(command.args.iter().cloned()).collect())
 }
 
 fn has_facts(word: &Word, facts: AddedFacts) -> bool {

@@ -16,7 +16,8 @@ fn check(cmd) {
     let is_wide = switch cmd.name {
         "tmux" => !cmd.has_flag("-L|-S") && "TMUX_TMPDIR" !in cmd.env,
         "kill" => !cmd.args.join(" ").is_known() && global::LISTERS.some(|lister| lists_widely(lister, cmd)),
-        _ => names_widely(cmd),
+        "pkill" | "killall" => names_widely(cmd),
+        _ => cmd.operands.len == 1 && names_widely(cmd),
     };
     if is_wide { report("kill-by-name", cmd); }
 }

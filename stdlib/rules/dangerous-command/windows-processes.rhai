@@ -28,6 +28,8 @@ private fn names(cmd) {
         let ends = cmd.matches("wmic process ... delete|terminate");
         return if ends { [name_in(cmd.operands.join(" "))].filter(|name| name != ()) } else { [] };
     }
+    // A program that is only known at run time may take these words for anything.
+    if !cmd.name.is_known() { return []; }
     let filters = commands("Where-Object|Get-CimInstance|Get-WmiObject");
     let filter = filters.filter(|other| other.index < cmd.index && other.index >= cmd.index - 3).last();
     let names = if filter == () { cmd.operands } else { [name_in(filter.source)] };

@@ -10,13 +10,14 @@
 //! example: ask   cp -r helper ~/.claude/skills/
 //! example: ask   rm -rf ~/.claude/plugins/cache
 //! example: none  claude plugin list --json
+//! example: none  $PYTHON -m pytest tests
 //! example: none  :write ~/.claude/skills/x/SKILL.md
 //! example: none  :write packaging/plugin/hooks/hooks.json {}
 //!
 //! Claude Code's plugins, also those that it loads from a folder of skills.
 
 fn check(cmd) {
-    if cmd.has_flag("-h|--help") || cmd.operands.len < 2 { return; }
+    if !cmd.matches("* plugin|plugins * !-h|--help") { return; }
     if !cmd.matches(["claude * list|validate|details|help", "claude * marketplace list"]) {
         report("claude-plugins", cmd);
     }
