@@ -1,4 +1,4 @@
-//! Git's settings, read from the user's and the repository's files where git is not to be started.
+//! Git's settings, read from the system's, the user's and the repository's files where git is not to be started.
 
 use super::Repo;
 use crate::base::paths::{self, NormalPath};
@@ -21,11 +21,14 @@ impl ConfigFiles<'_> {
             Err(_) => vec![paths::join(self.home, ".gitconfig"), self.user_dir().join("config")],
         };
         let own = [self.repo.git_dir.join("config.worktree"), self.repo.common_dir().join("config")];
-        own.iter().chain(&global).find_map(|file| self.last_in(file, key, &mut { MAX_FILES }))
+        let system = std::env::var("GIT_CONFIG_SYSTEM").unwrap_or_else(|_| "/etc/gitconfig".to_owned());
+        let has_system = !std::env::var("GIT_CONFIG_NOSYSTEM").is_ok_and(|value| is_true(&value));
+        let system = has_system.then(|| paths::normalize(&system));
+        own.iter().chain(&global).chain(&system).find_map(|file| self.last_in(file, key, &mut { MAX_FILES }))
     }
 
     pub fn is_on(&self, key: &str) -> bool {
-        self.get(key).is_some_and(|value| matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1"))
+        self.get(key).is_some_and(|value| is_true(&value))
     }
 
     /// The ignore rules that are weaker than all of the repository's.
@@ -73,4 +76,8 @@ impl ConfigFiles<'_> {
         let glob = if is_anchored { self.resolve(dir, place).into() } else { format!("**/{place}") };
         paths::ancestors(&self.repo.git_dir).any(|dir| fast_glob::glob_match(glob.trim_end_matches('/'), dir))
     }
+}
+
+fn is_true(value: &str) -> bool {
+    matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1")
 }

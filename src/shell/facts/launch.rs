@@ -19,6 +19,7 @@ pub enum Place {
     Container(Vec<(Word, String)>),
 }
 
+#[derive(Clone)]
 pub enum Runnable {
     Program(Vec<Word>),
     /// `arguments` starts with `$0`.
@@ -29,6 +30,7 @@ pub enum Runnable {
 }
 
 /// Something to run. What is `None` is inherited.
+#[derive(Clone)]
 pub struct Launch {
     pub run: Runnable,
     /// The language of a script, if it is not that of any shell.

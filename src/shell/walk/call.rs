@@ -103,6 +103,9 @@ impl Walker<'_> {
         if is_git || !self.branches.is_empty() {
             self.follow_branch(&mut command);
         }
+        if is_git && !launches.is_empty() && command.matches("git submodule foreach") {
+            launches = self.in_each_submodule(&command, launches);
+        }
         // An alias may name itself, so it is set aside while it runs.
         let name = || if is_git { format!("git {}", command.subcommand_text()) } else { command.program.text.clone() };
         let alias =

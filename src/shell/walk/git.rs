@@ -1,15 +1,17 @@
-//! What a command line does to the branch that is checked out, and what git's aliases stand for.
+//! What a command line does to the branch that is checked out, and what git's aliases and `foreach` run.
 
 use super::Walker;
 use crate::base::paths;
 use crate::shell::command::Command;
 use crate::shell::disk::GitQuestion;
-use crate::shell::facts;
+use crate::shell::facts::{self, Launch};
 use crate::shell::target::resolve;
 use crate::shell::word::Word;
 
 /// What stands for the branch once none is checked out.
 const DETACHED: &str = "HEAD";
+/// Ends a circle of submodules.
+const MAX_SUBMODULES: usize = 1000;
 
 impl Command {
     /// Whether words follow a `--`, which git takes for paths.
@@ -122,6 +124,32 @@ impl Walker<'_> {
         let disk = self.surroundings.disk;
         (reads_like_path || disk.exists(&resolve(name, &command.cwd).text))
             && disk.git(&command.cwd.text, GitQuestion::BranchCalled(&name.text)).is_none()
+    }
+
+    /// The launches of `git submodule foreach`, in each submodule's folder and with the variables that git sets there.
+    pub(super) fn in_each_submodule(&self, command: &Command, launches: Vec<Launch>) -> Vec<Launch> {
+        let mut pending = Vec::from_iter((!command.is_remote).then(|| self.worktree_of(command)));
+        let mut all = Vec::new();
+        while let Some(top) = pending.pop().filter(|_| all.len() < MAX_SUBMODULES) {
+            let listing = self.surroundings.disk.text(&paths::join(&top, ".gitmodules")).unwrap_or_default();
+            let settings = listing.lines().filter_map(|line| line.split_once('='));
+            for (_, path) in settings.filter(|(key, _)| key.trim().eq_ignore_ascii_case("path")) {
+                let path = path.trim().trim_matches('"');
+                let dir = paths::join(&top, path);
+                // Git passes over one that is not checked out.
+                if !self.surroundings.disk.exists(&dir.join(".git")) {
+                    continue;
+                }
+                let variables = [("toplevel", &*top), ("sm_path", path), ("path", path), ("displaypath", path)];
+                let env = variables.map(|(name, value)| (name.to_owned(), Word::new(value)));
+                let placed =
+                    |launch: &Launch| Launch { cwd: Some(Word::new(&*dir)), env: env.to_vec(), ..launch.clone() };
+                all.extend(launches.iter().map(placed));
+                pending.extend(command.has_flag("--recursive").then(|| dir.into()));
+            }
+        }
+        // An earlier command may yet check them out.
+        if all.is_empty() { launches } else { all }
     }
 
     /// What git's settings say that the subcommand stands for. Git's own subcommands have facts, and no alias.

@@ -45,6 +45,19 @@ fn clean_goes_by_the_global_ignore_file() {
 }
 
 #[test]
+fn the_systems_config_counts_unless_git_is_told_to_skip_it() {
+    for (skips, command) in [("0", "git clean -fX"), ("1", "git clean -f")] {
+        let test =
+            repository("echo '*.db' > ~/rules; git config -f ~/system core.excludesFile ~/rules; echo work > a.db");
+        let system = test.path("~/system");
+        let test = test.env("GIT_CONFIG_SYSTEM", system.to_str().unwrap()).env("GIT_CONFIG_NOSYSTEM", skips);
+        test.bash(command).asked("At stake: a.db.");
+        test.sh(command).success();
+        assert!(!test.path("a.db").exists());
+    }
+}
+
+#[test]
 fn clean_reads_its_patterns_and_ignored_folders_as_git_does() {
     let setup = r"mkdir data new; touch data/keep; save; printf '# caf\xe9\n*.db\ndata/\n' > .gitignore; save
         echo work | tee a.db plan.md data/a new/plan.md new/b.db";
@@ -97,8 +110,21 @@ fn submodules_are_taken_only_when_git_takes_them() {
     let commands = ["git reset --hard", "git reset --hard --recurse-submodules", "git clean -ffdx", "git rm -f vendor"];
     agrees(setup, &commands);
     agrees(setup, &["rm -rf vendor"]);
+    let in_each =
+        ["git reset --hard", "'git clean -fd && git checkout .'", "git status", "'git -C $toplevel checkout .'"];
+    for command in in_each {
+        agrees(&format!("{setup}; echo work > app.py"), &[&format!("git submodule -q foreach {command}")]);
+    }
     let recursing = format!("{setup}; git config --global submodule.recurse true");
     agrees(&recursing, &["git checkout .", "git reset --hard --no-recurse-submodules"]);
+}
+
+#[test]
+fn foreach_reaches_inner_submodules_only_if_it_is_recursive() {
+    let setup = "git config --global protocol.file.allow always; git clone -q . ~/inner; git clone -q . ~/lib
+        (cd ~/lib; git submodule -q add ~/inner 'deep er'; save); git submodule -q add ~/lib vendor; save
+        git submodule -q update --init --recursive; echo work > 'vendor/deep er/app.py'";
+    agrees(setup, &["git submodule -q foreach git checkout .", "git submodule -q foreach --recursive git checkout ."]);
 }
 
 #[test]
