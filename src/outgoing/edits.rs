@@ -3,7 +3,7 @@
 use super::content::Outgoing;
 use crate::base::paths;
 use crate::env::git::Repo;
-use crate::shell::{Action, Command, Edit, WrittenFiles, name_matches};
+use crate::shell::{Action, Command, Edit, Effect, WrittenFiles, name_matches};
 use crate::sys::files;
 use crate::undo::behind_links;
 use std::collections::{BTreeSet, VecDeque};
@@ -74,7 +74,8 @@ impl Edits {
         // Other programs link to a folder, or choose among its files.
         let takes_folders = command.has_fact("copies") && command.has_flag("-r|--archive")
             || command.has_fact("renames")
-            || command.matches("git mv");
+            || command.matches("git mv")
+            || command.has_effect(Effect::RunCode);
         let (mut pending, mut count) = (VecDeque::from([(from.to_owned(), files::real_path(to))]), 0);
         while let Some((from, to)) = pending.pop_front() {
             if !fs::symlink_metadata(&from).is_ok_and(|file| file.is_dir()) {

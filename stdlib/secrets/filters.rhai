@@ -7,13 +7,14 @@ const SILENT = [
     "Measure-Object|Out-Null|Set-Clipboard|clip", "Select-String -Quiet",
     "git apply|am|patch-id|hash-object", "patch|diffstat",
     "gpg|gpg2 -c|-e|--symmetric|--encrypt", "age|rage !-d|--decrypt",
+    "openssl enc -aes*|-chacha*|-camellia* !-d", "openssl aes-*|chacha*|camellia* !-d",
     "jq|yq keys|keys[]|length|*keys|*keys[]|*length",
 ];
 
 // These print it, or parts of it, with the values as they are.
 const FAITHFUL = [
     "cat|tac|nl|less|more|bat|batcat|pv|tee|sort|uniq|column|paste|join|comm|strings|diff|sdiff|colordiff|delta",
-    "*grep|rg|ag|ack|sed|gsed|*awk|cut|head|tail|jq|yq|tomlq|json.tool|xargs|read|echo|printf|git|tr",
+    "*grep|rg|ag|ack|sed|gsed|*awk|cut|head|tail|jq|yq|tomlq|json.tool|xargs|read|echo|printf|git|tr|envsubst",
     "Get-Content|Get-ChildItem|Select-*|Where-Object|Sort-Object|Out-String|Out-Host|Write-*|Format-Table|Format-List",
     "ForEach-Object|Tee-Object|ConvertFrom-*|ConvertTo-Json|IO.File.Read*|findstr",
 ];

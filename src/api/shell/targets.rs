@@ -112,6 +112,17 @@ pub mod natives {
         target.fact.appends
     }
 
+    /// For the destination of a copy, a move or a link, the path that it is made from. Otherwise `()`.
+    ///
+    /// ```rhai
+    /// // on: cp /srv/a.txt /srv/b.txt
+    /// assert(targets()[0].copied_from == () && targets()[1].copied_from == "/srv/a.txt");
+    /// ```
+    #[rhai_fn(get = "copied_from", pure)]
+    pub fn copied_from(target: &mut Target) -> Dynamic {
+        target.fact.origin.as_ref().map_or(Dynamic::UNIT, |path| shell::display(path).as_ref().into())
+    }
+
     /// Whether it is the write of `touch`, a formatter, a fixer or a generator that names this file or folder. Its
     /// `new_text` is empty, and the shipped guards let it pass.
     ///

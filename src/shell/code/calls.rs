@@ -3,6 +3,7 @@
 use super::tokens::Token::{self, Name, Symbol};
 use super::values::{arguments, expression};
 use super::{Language, Reader};
+use crate::base::paths;
 use crate::base::wildcard::fits;
 use crate::shell::command::Effect;
 use crate::shell::facts::{self, Launch};
@@ -30,8 +31,23 @@ impl<'a> Reader<'a> {
                 && is_mentioned == (*kind == "if")
         };
         let entry = self.facts.entries(&format!(".{name}")).find(is_meant);
+        let first = self.targets.len();
         for fact in entry.iter().flat_map(|entry| entry.line.facts) {
             self.apply(fact, before, rest);
+        }
+        self.note_copy(first);
+    }
+
+    /// A call that takes one file and writes another is a copy or a move, to that name or into that folder.
+    fn note_copy(&mut self, first: usize) {
+        if let [source, copy] = &mut self.targets[first..]
+            && matches!((source.action, copy.action), (Action::Read | Action::Move, Action::Write))
+        {
+            (copy.origin, copy.recursive) = (Some(source.path.clone()), source.recursive);
+            let path = paths::join(&copy.path, paths::file_name(&source.path)).into();
+            let inside =
+                Access { path, glob: source.glob || copy.glob, known: source.known && copy.known, ..copy.clone() };
+            self.targets.push(inside);
         }
     }
 

@@ -98,8 +98,8 @@ private fn follow(first, source) {
                 report("key-copied", cmd);
             }
             steps += readers(cmd, copies.map(|copy| copy.path)).map(|later| step + #{cmd: later});
+            for copy in copies.filter(|copy| may_get_input(cmd, copy)) { judge_saving(cmd, copy.path); }
             if !copies.is_empty() && cmd.name != "tee" { continue; }
-            for copy in copies { judge_saving(cmd, copy.path); }
             step = filtered(step, source);
             if !holds_part(step.text, values) { continue; }
         }
@@ -222,6 +222,13 @@ private fn posts_output_of(message, cmd) {
 private fn saved_by(cmd) {
     let redirected = cmd.redirects.map(|redirect| file_name(redirect.target));
     cmd.targets.filter(|target| target.action == "write" && file_name(target.path) !in redirected)
+}
+
+/// Whether the command may put what it reads into this file. The scan itself follows copies and edits in place.
+private fn may_get_input(cmd, file) {
+    let is_edit = cmd.targets.some(|other| other.action in ["read", "load"] && other.path == file.path);
+    if is_edit || file.copied_from != () { return false; }
+    filters::manner(cmd) in ["faithful", "recoding"] || cmd.has_effect("run-code")
 }
 
 private fn loses_its_name(copy) {
