@@ -7,7 +7,8 @@ use crate::model::Replacement;
 use crate::secrets::{self, Care, FileKind, Keeper, List, Masker, Scanner, looks, mask};
 use crate::shell::{Action, Command};
 use std::borrow::Cow;
-use std::cell::{LazyCell, OnceCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// How much of a command or path is searched for the names of variables and files.
@@ -38,6 +39,9 @@ impl Site {
         Keeper { world, store, effects, withheld, user_dir: catalog.library.data_dir() }
     }
 }
+
+/// By path, and whether that is a wildcard and lies behind a link. Several headers ask about each target.
+type FileKinds = RefCell<BTreeMap<(String, bool, bool), FileKind>>;
 
 impl Call {
     pub fn scanner(&self) -> Rc<Scanner> {
@@ -128,9 +132,15 @@ impl Call {
 
     /// What the target's name says of it.
     pub fn file_kind(&self, target: &Target) -> FileKind {
-        let name = (!target.fact.glob).then(|| paths::file_name(&target.fact.path));
-        let (may_fit, fits) = (target.matcher(self, true), LazyCell::new(|| target.matcher(self, false)));
-        self.scanner().lists.kind_by(name, |glob, is_exception| if is_exception { fits(glob) } else { may_fit(glob) })
+        let find = || {
+            let name = (!target.fact.glob).then(|| paths::file_name(&target.fact.path));
+            let (may_fit, fits) = (target.matcher(self, true), LazyCell::new(|| target.matcher(self, false)));
+            self.scanner()
+                .lists
+                .kind_by(name, |glob, is_exception| if is_exception { fits(glob) } else { may_fit(glob) })
+        };
+        let key = (target.fact.path.clone(), target.fact.glob, target.is_behind_link);
+        *self.shared::<FileKinds>().borrow_mut().entry(key).or_insert_with(find)
     }
 
     /// Whether the target has the name of a secret file, and more is done with it than to load it.

@@ -27,12 +27,12 @@ impl Target {
         facts.map(move |(fact, is_behind_link)| Self { fact: Rc::new(fact), command: command.cloned(), is_behind_link })
     }
 
-    /// Tries `place` as given and as its links resolve.
+    /// Tries `place`, which may start with `~/`, as given and as its links resolve.
     pub fn at(&self, call: &Call, place: &str, test: impl Fn(&Access, &str) -> bool) -> bool {
-        test(&self.fact, place) || {
-            let real = (!place.contains(['*', '{'])).then(|| call.links().real(place));
-            real.is_some_and(|real| real != place && test(&self.fact, &real))
-        }
+        let at_home = place.strip_prefix("~/").map(|rest| [call.site.world.home.trim_end_matches('/'), rest].join("/"));
+        let place = at_home.as_deref().unwrap_or(place);
+        let real = || (!place.contains(['*', '{'])).then(|| call.links().real(place)).filter(|real| real != place);
+        test(&self.fact, place) || real().is_some_and(|real| test(&self.fact, &real))
     }
 
     /// Whether it lies at or below `place`, or takes away a tree that holds it.

@@ -185,12 +185,14 @@ pub fn is_after(pattern: &str, glob: &str) -> bool {
     let Some(lead) = components(pattern).nth(first).filter(|lead| spelt(lead) > 0) else { return false };
     // Most globs share too little with the pattern to be worth taking apart.
     let is_near = || lead.chars().take_while(|c| *c != '[').all(|c| glob.contains(c) || "*?".contains(c));
-    let is_after = |glob: &String| {
-        let (dir, is_tree) = glob.strip_suffix("/**").map_or((&**glob, false), |dir| (dir, true));
+    let is_after = |glob: &str| {
+        let (dir, is_tree) = glob.strip_suffix("/**").map_or((glob, false), |dir| (dir, true));
         let is_spelt = components(dir).nth(first).is_none_or(|name| 2 * spelt(lead) >= spelt(name));
         let mut parts = components(pattern);
         let fits = components(dir).all(|name| parts.next().is_some_and(|part| name_matches(part, name)));
         is_spelt && fits && parts.next().is_some() == is_tree
     };
-    is_near() && spelt(pattern) > 1 && alternatives(glob).iter().any(is_after)
+    let is_after_any =
+        || if glob.contains('{') { alternatives(glob).iter().any(|it| is_after(it)) } else { is_after(glob) };
+    is_near() && spelt(pattern) > 1 && is_after_any()
 }

@@ -2,8 +2,6 @@
 
 import "stakes/rebuildable" as rebuildable;
 
-const CACHES = rebuildable::CACHES.map(|dir| path_resolve(dir));
-
 fn check(cmd, target) {
     let home = home_dir();
     for temp in rebuildable::TEMP {
@@ -16,7 +14,7 @@ fn check(cmd, target) {
     let is_cache = if cmd.is_remote {
         is_in_container(cmd) && target.path.file_name().glob_match(rebuildable::RULES.caches)
     } else {
-        target.is_within(global::CACHES)
+        target.is_within(rebuildable::CACHES)
     };
     report(if is_cache { "delete-cache" } else { "delete-outside" }, cmd);
 }

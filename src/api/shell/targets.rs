@@ -147,7 +147,7 @@ pub mod natives {
     }
 
     /// Whether it takes in all of a place, or of any in a list: it names the place, a folder above it, or
-    /// everything in one. In a place, `*` stands for any one name and `{a,b}` for either.
+    /// everything in one. In a place, `*` stands for any one name, `{a,b}` for either and `~/` for the home folder.
     ///
     /// ```rhai
     /// // on: cd /srv && rm -rf *
@@ -164,11 +164,12 @@ pub mod natives {
         any_text(&places, PATTERNS, |place| Ok(covers(target, place)))
     }
 
-    /// Whether all that it stands for is a folder or lies below it, or below one in a list.
+    /// Whether all that it stands for is a folder or lies below it, or below one in a list. A folder may start
+    /// with `~/`.
     ///
     /// ```rhai
-    /// // on: rm -r build/*
-    /// assert(targets()[0].is_within(project_dir()) && !targets()[0].is_within(["/srv", "/opt"]));
+    /// // on: rm -r build/* ~/.cache/pip
+    /// assert(targets()[0].is_within(project_dir()) && targets()[1].is_within(["/srv", "~/.cache"]));
     /// ```
     #[rhai_fn(pure, volatile)]
     pub fn is_within(target: &mut Target, dir: &str) -> bool {
