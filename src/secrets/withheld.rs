@@ -21,8 +21,11 @@ impl Withheld {
 
     pub fn add<'a>(&self, values: impl Iterator<Item = &'a str>) {
         let (known, automaton) = &mut *self.found.borrow_mut();
+        let count = known.len();
         known.extend(values.map(str::to_owned));
-        automaton.take();
+        if known.len() > count {
+            automaton.take();
+        }
     }
 
     pub fn hide<'a>(&self, text: Cow<'a, str>) -> Cow<'a, str> {
