@@ -79,8 +79,8 @@ pub struct FormatTable {
     pub prefixes: Cow<'static, [HashedPrefix]>,
     /// The first prefix with each hash, counted from 1.
     pub firsts: Cow<'static, [u16]>,
-    /// Whether there is one, in a table that fits the processor's first cache.
-    pub is_used: Cow<'static, [bool]>,
+    /// 1 if there is one. Its used half fits the processor's first cache, and the rest spares a check of bounds.
+    pub is_used: Cow<'static, [u8]>,
 }
 
 impl FormatTable {
@@ -104,8 +104,8 @@ impl FormatTable {
             grams.min_by_key(|(_, [a, b, c])| (a == b && b == c, commonness(*a) + commonness(*b) + commonness(*c)));
         let Some((offset, &[a, b, c])) = rarest else { return };
         self.firsts.to_mut().resize(1 << TABLE_BITS, 0);
-        self.is_used.to_mut().resize(1 << TABLE_BITS, false);
-        self.is_used.to_mut()[usize::from(hash(a, b, c))] = true;
+        self.is_used.to_mut().resize(1 << u16::BITS, 0);
+        self.is_used.to_mut()[usize::from(hash(a, b, c))] = 1;
         let slot = &mut self.firsts.to_mut()[usize::from(hash(a, b, c))];
         self.prefixes.to_mut().push(HashedPrefix { prefix, format, offset, next: *slot });
         *slot = u16::try_from(self.prefixes.len()).expect("`validate` limits the number of prefixes");
@@ -135,8 +135,8 @@ impl FormatTable {
 
     /// A bit for each of the hashes that some prefix has. A branch or a store for each would take twice as long.
     fn used_places(&self, hashes: &[u16; BLOCK]) -> [u64; BLOCK / 64] {
-        let is_used = &self.is_used[..1 << TABLE_BITS];
-        let with_bit = |bits: u64, hash: &u16| 2 * bits + u64::from(is_used[usize::from(*hash) % is_used.len()]);
+        let is_used = &self.is_used[..=usize::from(u16::MAX)];
+        let with_bit = |bits: u64, hash: &u16| 2 * bits + u64::from(is_used[usize::from(*hash)]);
         std::array::from_fn(|index| hashes[64 * index..][..64].iter().rev().fold(0, with_bit))
     }
 
