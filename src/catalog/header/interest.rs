@@ -79,14 +79,13 @@ fn is_among(programs: &[Wish], command: &Command, is_script: bool) -> bool {
     };
     let own = sieve_bits(command.name());
     let alike = programs[programs.partition_point(|wish| wish.sieve < own)..].iter().take_while(|it| it.sieve == own);
-    alike.chain(programs.iter().rev().take_while(|wish| wish.sieve == u128::MAX)).any(
-        |Wish { word, detail, .. }| {
-            fits_any_case(word, command.name())
+    let wildcards = programs.iter().rev().take_while(|wish| wish.sieve == u128::MAX);
+    alike.chain(wildcards).any(|Wish { word, detail, .. }| {
+        fits_any_case(word, command.name())
             // Only a name with an ending surely means a script.
             && (!is_script || word.contains('.'))
             && may_be(detail)
-        },
-    )
+    })
 }
 
 /// Checks a line with one of the choosing keys.

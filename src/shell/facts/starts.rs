@@ -13,7 +13,8 @@ use crate::shell::word::Word;
 pub fn launches(command: &Command, surroundings: &Surroundings, facts: AddedFacts) -> Vec<Launch> {
     // A variable in front, as in `$SUDO rm`, may be empty or a wrapper.
     if !command.program.known && command.program == Word::unknown() {
-        return Vec::from_iter(wrapped(command.args.clone()).filter(|_| !command.args[0].text.starts_with('-')));
+        let has_option = command.args.first().is_some_and(|arg| arg.text.starts_with('-') && arg.text != "--");
+        return Vec::from_iter(wrapped(command.args.clone()).filter(|_| !has_option));
     }
     let grammar = command.detail(Verb::Grammar).unwrap_or_default();
     let mut launches = grammars::launches(grammar, command, surroundings);
