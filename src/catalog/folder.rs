@@ -7,7 +7,6 @@ use super::script::{Origin, PACKS_FOLDER, Script};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::{self, NormalPath};
 use crate::sys::{files, pool, threads};
-use std::rc::Rc;
 use std::{fs, io};
 
 /// Says where a pack came from. A folder without it is no pack.
@@ -75,14 +74,13 @@ impl Folder {
         self.scripts.is_empty() && self.config.is_none() && !self.has_stdlib && self.facts.is_none()
     }
 
-    pub fn read_scripts(&self, origin: Origin) -> Vec<Rc<Script>> {
+    pub fn read_scripts(&self, origin: Origin) -> Vec<Script> {
         if self.scripts.len() < WORTH_A_THREAD {
-            return self.scripts.iter().map(|name| Script::read(&self.dir.join(name), origin).into()).collect();
+            return self.scripts.iter().map(|name| Script::read(&self.dir.join(name), origin)).collect();
         }
-        pool::use_huge_pages_for_small_blocks();
+        pool::use_huge_pages();
         let dir = files::OpenDir::new(&self.dir);
-        let read = |index: usize| Box::new(Script::read_in(&dir, &self.scripts[index], origin));
-        threads::map_on_two(self.scripts.len(), read).into_iter().map(Rc::from).collect()
+        threads::map_on_two(self.scripts.len(), |index| Script::read_in(&dir, &self.scripts[index], origin))
     }
 
     pub fn stdlib(&self) -> Option<String> {

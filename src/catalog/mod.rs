@@ -101,9 +101,8 @@ impl Catalog {
         let has_config = catalog.configs().iter().any(|config| !config.is_empty());
         if extent != Extent::NoHooks || has_config {
             let packs = if extent == Extent::Everything || has_config { PACKS } else { &PACKS[..1] };
-            catalog.hooks = shipped(packs).map(|hook| catalog.under_policy(hook.into())).collect();
-            let enforced = managed.read_scripts(Origin::Managed).into_iter().map(|hook| catalog.under_policy(hook));
-            catalog.add(enforced.collect(), Origin::Managed);
+            catalog.hooks = shipped(packs).map(|hook| catalog.under_policy(hook)).collect();
+            catalog.add(managed.read_scripts(Origin::Managed), Origin::Managed);
             if extent != Extent::NoOwnHooks {
                 catalog.add(user_folder.read_scripts(Origin::User), Origin::User);
                 catalog.add(project.iter().flat_map(ProjectHooks::scripts).collect(), Origin::Project);
@@ -162,7 +161,7 @@ impl Catalog {
 
     /// A script takes the place of one with its id from an earlier origin, unless that is always
     /// on and the newcomer is a project's, or a policy enforces it. Then both run.
-    fn add(&mut self, scripts: Vec<Rc<Script>>, origin: Origin) {
+    fn add(&mut self, scripts: Vec<Script>, origin: Origin) {
         let sound = scripts.iter().filter(|script| script.problem.is_none());
         let ids = BTreeSet::from_iter(sound.filter_map(|script| script.header.id.as_deref()));
         let is_protected = |old: &Script| match origin {
@@ -170,13 +169,15 @@ impl Catalog {
             _ => old.is_enforced || origin == Origin::Project && old.header.tier == Tier::AlwaysOn,
         };
         self.hooks.retain(|old| old.header.id.as_deref().is_none_or(|id| !ids.contains(id)) || is_protected(old));
-        self.hooks.extend(scripts);
+        self.hooks.reserve(scripts.len());
+        for script in scripts {
+            self.hooks.push(self.under_policy(script));
+        }
     }
 
-    fn under_policy(&self, mut hook: Rc<Script>) -> Rc<Script> {
-        let is_enforced = self.policy.enforces(&hook);
-        Rc::get_mut(&mut hook).expect("it has just been read").is_enforced = is_enforced;
-        hook
+    fn under_policy(&self, mut hook: Script) -> Rc<Script> {
+        hook.is_enforced = matches!(hook.origin, Origin::Shipped(_) | Origin::Managed) && self.policy.enforces(&hook);
+        Rc::new(hook)
     }
 
     pub fn has_pack(&self, name: &str) -> bool {

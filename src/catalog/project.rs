@@ -9,7 +9,6 @@ use crate::base::text;
 use crate::env::world::{CONFIG_FOLDER, World};
 use crate::sys::files;
 use anyhow::Result;
-use std::rc::Rc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Trust {
@@ -134,7 +133,7 @@ impl ProjectHooks {
     }
 
     /// The hooks that may run. A script that is as it was trusted is not read a second time.
-    pub(super) fn scripts(&self) -> Vec<Rc<Script>> {
+    pub(super) fn scripts(&self) -> Vec<Script> {
         if self.trust != Trust::Granted {
             return self.trusted.read_scripts(Origin::Project);
         }
@@ -150,7 +149,7 @@ impl ProjectHooks {
                 None => Script::read(&path, Origin::Project),
             }
         };
-        self.trusted.scripts.iter().map(script).map(Rc::new).collect()
+        self.trusted.scripts.iter().map(script).collect()
     }
 
     pub fn is_trusted(&self) -> bool {

@@ -66,14 +66,9 @@ fn next_chunk() -> Option<(usize, usize)> {
 
 /// Has all later memory lie in huge pages.
 pub fn use_huge_pages() {
-    huge_pages::use_for_heap();
-    use_huge_pages_for_small_blocks();
-}
-
-/// Clearing a huge page takes a tenth of an everyday event, so the heap is left as it is.
-pub fn use_huge_pages_for_small_blocks() {
     static IS_DONE: AtomicBool = AtomicBool::new(false);
     if !IS_DONE.swap(true, Relaxed) {
+        huge_pages::use_for_heap();
         let taken = TAKEN.load(Relaxed);
         TAKEN.fetch_max(taken + huge_pages::use_for(area().wrapping_add(taken), AREA_BYTES - taken), Relaxed);
     }
