@@ -59,7 +59,7 @@ impl GitSettings {
     }
 
     pub(super) fn is_on(&self, key: &str) -> bool {
-        self.last(key).is_some_and(|value| matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1"))
+        self.last(key).is_some_and(crate::env::git::is_true)
     }
 
     /// The name under which `remote`, which may be a URL, is tracked.

@@ -78,6 +78,7 @@ impl ConfigFiles<'_> {
     }
 }
 
-fn is_true(value: &str) -> bool {
+/// Whether git reads the value of a setting as true.
+pub fn is_true(value: &str) -> bool {
     matches!(&*value.to_lowercase(), "true" | "yes" | "on" | "1")
 }

@@ -7,6 +7,6 @@ mod queries;
 mod repo;
 
 pub use client::{Git, Result};
-pub use config::ConfigFiles;
+pub use config::{ConfigFiles, is_true};
 pub use pathspec::PathMagic;
 pub use repo::Repo;
