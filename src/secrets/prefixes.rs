@@ -119,7 +119,7 @@ impl FormatTable {
             let grams = text[from..text.len().min(part.end.min(from + BLOCK) + GRAM - 1)].array_windows();
             let count = grams.len();
             hashes.iter_mut().zip(grams).for_each(|(slot, &[a, b, c])| *slot = hash(a, b, c));
-            let mut places = self.used_places(&hashes).into_iter().enumerate().flat_map(set_bits);
+            let mut places = self.used_places(&hashes, count).into_iter().enumerate().flat_map(set_bits);
             while let Some(place) = places.next().filter(|place| *place < count) {
                 let mut link = self.firsts[usize::from(hashes[place])];
                 while let Some(HashedPrefix { prefix, format, offset, next }) = self.linked(link) {
@@ -133,11 +133,12 @@ impl FormatTable {
         found
     }
 
-    /// A bit for each of the hashes that some prefix has. A branch or a store for each would take twice as long.
-    fn used_places(&self, hashes: &[u16; BLOCK]) -> [u64; BLOCK / 64] {
+    /// A bit for each hash that some prefix has, in the words that hold the first `count`. A store for each is slower.
+    fn used_places(&self, hashes: &[u16; BLOCK], count: usize) -> [u64; BLOCK / 64] {
         let is_used = &self.is_used[..=usize::from(u16::MAX)];
         let with_bit = |bits: u64, hash: &u16| 2 * bits + u64::from(is_used[usize::from(*hash)]);
-        std::array::from_fn(|index| hashes[64 * index..][..64].iter().rev().fold(0, with_bit))
+        let word = |index: usize| hashes[64 * index..][..64].iter().rev().fold(0, with_bit);
+        std::array::from_fn(|index| if 64 * index < count { word(index) } else { 0 })
     }
 
     fn linked(&self, link: u16) -> Option<&HashedPrefix> {
